@@ -1,0 +1,3 @@
+from boundrun.cli import main
+
+main()

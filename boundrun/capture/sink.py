@@ -1,0 +1,123 @@
+"""Where output goes: the log file, and memory for what the file cannot take."""
+
+from __future__ import annotations
+
+import errno
+import os
+
+from boundrun.errors import reason
+from boundrun.files import CHUNK_BYTES, read_chunks, write_all
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_END_BYTES = 4 << 20
+
+
+class Sink:
+    """Takes any amount of output. Once the file is full or fails, only the two ends of the rest are held."""
+
+    def __init__(self, fd: int | None, limit: int, tee: bool = False) -> None:
+        self.fd = fd
+        self.seen = 0
+        self.stored = 0
+        self.dropped = 0
+        self.failure = ""
+        self._end_bytes = min(_END_BYTES, limit // 4)
+        self._room = limit - self._end_bytes
+        self._tee = tee
+        self._splice = hasattr(os, "splice") and not tee
+        self._writable = fd is not None
+        self._finished = False
+        self._start = bytearray()
+        self._end = bytearray()
+
+    def pull(self, source: int) -> int | None:
+        """Move what is waiting. Returns its size: 0 at the end of input, None if nothing waits."""
+        try:
+            moved = self._spliced(source)
+            if moved is None:
+                moved = self.write(os.read(source, CHUNK_BYTES))
+        except BlockingIOError:
+            return None
+        except OSError as error:
+            if error.errno != errno.EIO:  # how a terminal says that its other side is closed
+                raise
+            return 0
+        return moved
+
+    def write(self, data: bytes) -> int:
+        self.seen += len(data)
+        if self._tee:
+            try:
+                write_all(2, data)
+            except OSError:
+                self._tee = False
+        rest = self._store(data, self._room)
+        if not self._writable and not self._end:
+            space = self._end_bytes - len(self._start)
+            self._start += rest[:space]
+            rest = rest[space:]
+        self._end += rest
+        if len(self._end) > 2 * self._end_bytes:
+            self._trim()
+        return len(data)
+
+    def finish(self) -> None:
+        """Put the held end into the file, if it can take it. Later calls do nothing."""
+        if self._finished:
+            return
+        self._finished = True
+        self._trim()
+        if self.dropped:
+            self._end[:0] = b"\n--- boundrun dropped %d bytes of output here ---\n" % self.dropped
+        self._end[:] = self._store(bytes(self._end), self.stored + len(self._end))
+
+    @property
+    def size(self) -> int:
+        """How many bytes `chunks` gives."""
+        return self.stored + len(self._start) + len(self._end)
+
+    def chunks(self) -> Iterator[bytes]:
+        if self.fd is not None:
+            yield from read_chunks(self.fd, self.stored)
+        yield bytes(self._start)
+        yield bytes(self._end)
+
+    def last(self, size: int) -> bytes:
+        held = bytes((self._end or self._start)[-size:])
+        if held or self.fd is None:
+            return held
+        return os.pread(self.fd, min(size, self.stored), max(0, self.stored - size))
+
+    def _spliced(self, source: int) -> int | None:
+        if not (self._splice and self._writable and self.fd is not None and self.stored < self._room):
+            return None
+        try:
+            moved = os.splice(source, self.fd, min(CHUNK_BYTES, self._room - self.stored))
+        except BlockingIOError:
+            raise
+        except OSError:  # not a pipe, or the disk is full: a plain write finds out which
+            self._splice = False
+            return None
+        self.seen += moved
+        self.stored += moved
+        return moved
+
+    def _store(self, data: bytes, room: int) -> bytes:
+        """Write as much as the file takes, and return the rest."""
+        while data and self._writable and self.fd is not None and self.stored < room:
+            try:
+                written = os.write(self.fd, data[: room - self.stored])
+            except OSError as error:
+                self._writable, self.failure = False, reason(error)
+                break
+            self.stored += written
+            data = data[written:]
+        return data
+
+    def _trim(self) -> None:
+        excess = max(0, len(self._end) - self._end_bytes)
+        self.dropped += excess
+        del self._end[:excess]

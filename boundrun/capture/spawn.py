@@ -1,0 +1,147 @@
+"""Starts the command, unchanged, on one pipe."""
+
+from __future__ import annotations
+
+import errno
+import fcntl
+import os
+import sys
+
+from boundrun.capture.signals import RESTORED
+
+PIPE_BYTES = 1 << 20
+_PR_SET_CHILD_SUBREAPER = 36
+# What Python puts into LC_CTYPE when it starts under the C locale (PEP 538).
+_COERCED_LOCALES = (b"C.UTF-8", b"C.utf8", b"UTF-8")
+
+
+class Child:
+    """A started command and the descriptor on which its output arrives."""
+
+    adopting = False  # whether its orphans become our children
+
+    def __init__(self, pid: int, output: int) -> None:
+        self.pid = pid
+        self.output = output
+        os.set_blocking(output, False)
+
+    def inputs(self) -> list[int]:
+        """Descriptors that `feed` wants to be called for."""
+        return []
+
+    @property
+    def backlog(self) -> bool:
+        """Whether input waits that the command has not taken yet."""
+        return False
+
+    def feed(self) -> None:
+        """Pass on input. On a pipe the command reads our stdin itself."""
+
+    def relay(self, number: int) -> None:
+        """Pass on a keyboard signal. In our process group the command has had it already."""
+
+    def close(self) -> None:
+        os.close(self.output)
+
+
+def spawn(argv: list[str]) -> Child:
+    reader, writer = os.pipe()
+    try:
+        _enlarge(writer)
+        try:
+            pid = _start(argv, writer)
+        except OSError as error:
+            if error.errno != errno.ENOEXEC:
+                raise
+            pid = _start(as_shell_script(argv), writer)
+    except BaseException:
+        os.close(reader)
+        raise
+    finally:
+        os.close(writer)
+    return Child(pid, reader)
+
+
+def _start(argv: list[str], output: int) -> int:
+    if not argv[0]:
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
+    actions = [(os.POSIX_SPAWN_DUP2, output, 1), (os.POSIX_SPAWN_DUP2, output, 2)]
+    return os.posix_spawnp(argv[0], argv, callers_environment(), file_actions=actions, setsigdef=RESTORED)
+
+
+def _enlarge(pipe: int) -> None:
+    """A program that writes without blocking and exits at once loses what the pipe cannot hold."""
+    try:
+        fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+    except (AttributeError, OSError):  # macOS, or the user's share of pipe memory is used up
+        pass
+
+
+def as_shell_script(argv: list[str]) -> list[str]:
+    """A script with no #! line goes to sh, as it does under execvp(3). A foreign binary does not."""
+    from shutil import which
+
+    path = which(argv[0]) or argv[0]
+    with open(path, "rb") as file:
+        if b"\0" in file.readline(256):
+            raise OSError(errno.ENOEXEC, os.strerror(errno.ENOEXEC))
+    return ["/bin/sh", path, *argv[1:]]
+
+
+def callers_environment() -> dict[bytes, bytes]:
+    """Our environment without the LC_CTYPE that Python may have added."""
+    environment = dict(os.environb)
+    environment.pop(b"", None)  # posix_spawn refuses a variable with no name
+    if environment.get(b"LC_CTYPE") not in _COERCED_LOCALES:
+        return environment
+    try:
+        with open("/proc/self/environ", "rb") as file:
+            given = [entry[9:] for entry in file.read().split(b"\0") if entry.startswith(b"LC_CTYPE=")]
+    except OSError:  # without /proc: the C locale is also what turns UTF-8 mode on unasked
+        given = [] if sys.flags.utf8_mode and b"PYTHONUTF8" not in environment else [environment[b"LC_CTYPE"]]
+    if given:
+        environment[b"LC_CTYPE"] = given[0]
+    else:
+        del environment[b"LC_CTYPE"]
+    return environment
+
+
+def adopt_orphans() -> bool:
+    """Have descendants whose parent exits handed to us, not to init, so that a deadline still finds them.
+
+    This changes the whole process, so it is for the command line and not for Python callers.
+    """
+    if sys.platform != "linux":
+        return False
+    import ctypes
+
+    return bool(ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0)
+
+
+def occupy_standard_streams() -> None:
+    """Keep our own files off descriptors 0 to 2. A stdin that was closed is still closed for the command."""
+    while (fd := os.open(os.devnull, os.O_RDWR)) <= 2:
+        pass
+    os.close(fd)
+
+
+def explain_failure(argv: list[str], error: OSError) -> tuple[int, str]:
+    """The shell's status for a command that did not start, and the likely reason."""
+    import re
+    import shlex
+    from shutil import which
+
+    program = argv[0]
+    if error.errno not in (errno.ENOENT, errno.ENOTDIR):
+        own = error.errno in (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN)
+        return 125 if own else 126, f"cannot run {program}: {error.strerror}"
+    if which(program):
+        return 126, f"cannot run {program}: the interpreter on its #! line is missing, or that line ends in CRLF"
+    hint = ""
+    if re.search(r"[|&;<>$]", program) or program in ("cd", "source", ".", "export"):
+        hint = f". No shell is used; try: boundrun -- sh -c {shlex.quote(' '.join(argv))}"
+    elif re.match(r"\w+=", program):
+        hint = f". No shell is used; try: boundrun -- env {program} {shlex.join(argv[1:])}".rstrip()
+    elif " " in program:
+        hint = f". It was given as one word; try without quotes: boundrun -- {' '.join(argv)}"
+    return 127, f"command not found: {program}{hint}"

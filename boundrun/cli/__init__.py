@@ -1,0 +1,38 @@
+"""The command line: one module a subcommand, each of which parses, calls and prints."""
+
+import os
+import sys
+
+from boundrun.errors import UsageError, reason
+
+SUBCOMMANDS = {
+    "show": "reopen a run's log",
+    "summarize": "store and summarise a log that exists already",
+    "list": "recent runs",
+    "prune": "delete old runs",
+    "config": "settings and where they come from",
+}
+_OWN_ERROR = 125
+_BAD_USAGE = 2
+
+
+def main() -> None:
+    if sys.platform == "win32":
+        sys.exit("boundrun needs Linux or macOS; on Windows, run it in WSL.")
+    from boundrun.capture.spawn import occupy_standard_streams
+    from boundrun.cli.output import complain
+
+    occupy_standard_streams()
+    arguments = sys.argv[1:]
+    name = arguments.pop(0) if arguments and arguments[0] in SUBCOMMANDS else "run"
+    try:
+        status = __import__(f"boundrun.cli.{name}", fromlist=["main"]).main(arguments)
+    except (UsageError, OSError) as error:
+        about = f"{error.filename}: " if isinstance(error, OSError) and error.filename else ""
+        complain(about + reason(error))
+        status = _OWN_ERROR if name == "run" else _BAD_USAGE
+    except KeyboardInterrupt:
+        status = 130
+    if name == "run":
+        os._exit(status)  # all is written, and taking the interpreter down costs milliseconds
+    sys.exit(status)

@@ -1,0 +1,59 @@
+"""Printing, for a reader who may be a program, a person, or gone."""
+
+from __future__ import annotations
+
+import os
+
+from boundrun import fastjson
+from boundrun.files import write_all
+from boundrun.summary.text import fit, printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+
+def emit(data: str | bytes, fd: int = 1) -> bool:
+    """Returns whether anyone is still reading."""
+    try:
+        write_all(fd, data.encode(errors="surrogateescape") if isinstance(data, str) else data)
+    except OSError:
+        return False
+    return True
+
+
+def emit_json(value: object) -> None:
+    emit(fastjson.dumps(value) + "\n")
+
+
+def complain(message: str) -> None:
+    emit(f"[boundrun] {fit(printable(message), 380)}\n", 2)
+
+
+def wants_colour() -> bool:
+    return os.isatty(1) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def emit_summary(summary: str, spare_bytes: int) -> None:
+    if wants_colour():
+        from boundrun.summary.colour import coloured
+
+        summary = coloured(summary, spare_bytes)
+    emit(summary)
+
+
+def emit_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """A table fitted to the terminal for a person, and plain columns for a program."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    if os.isatty(1):
+        from rich.console import Console
+        from rich.table import Table
+        from rich.text import Text
+
+        table = Table(*headings, box=None, pad_edge=False)
+        for row in cells:
+            table.add_row(*map(Text, row))
+        Console().print(table)
+        return
+    widths = [max(map(len, column)) for column in zip(headings, *cells, strict=True)]
+    emit("".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in (headings, *cells)))

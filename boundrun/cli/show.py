@@ -1,0 +1,177 @@
+"""Reopen a run's log. With no selection, a log that is too long comes as a wider summary."""
+
+import argparse
+import os
+import re
+import shlex
+import time
+from collections.abc import Iterable
+from itertools import chain
+
+from boundrun import viewing
+from boundrun.cli.arguments import Parser, count
+from boundrun.cli.output import emit, emit_json
+from boundrun.closing import status
+from boundrun.digest import Job, analyse_run, digest
+from boundrun.errors import UsageError
+from boundrun.settings import BYTES_PER_TOKEN, Settings
+from boundrun.store import find
+from boundrun.store.reading import Log
+from boundrun.store.record import Record, load_if_sound
+
+_EXAMPLES = """\
+  boundrun show                          the latest run of this project
+  boundrun show k3f9a --lines 30-527     a gap that a summary named
+  boundrun show --grep 'timed? ?out' -C 3
+  boundrun show k3f9a --cause 2
+  boundrun show k3f9a --raw > build.log
+"""
+_RANGE = re.compile(r"(\d{1,15})?(?:\s*([:-])\s*(\d{1,15})?)?")
+_USUAL_LINES = 40
+_FOLLOW_S = 0.1
+
+
+def parser() -> Parser:
+    parser = Parser("show", __doc__, _EXAMPLES)
+    parser.add_argument("run", nargs="?", metavar="RUN", help="an id, a unique prefix or a name; default: the latest")
+    part = parser.add_mutually_exclusive_group()
+    part.add_argument("--lines", metavar="A:B", help="these lines, counted from 1; also A-B, A: and :B")
+    for end, which in (("--head", "first"), ("--tail", "last")):
+        part.add_argument(end, type=count, nargs="?", const=_USUAL_LINES, metavar="N", help=f"the {which} N lines (40)")
+    part.add_argument("--cause", type=count, metavar="N", help="the whole block of the Nth cause that --json lists")
+    parser.add_argument("--grep", metavar="RE", help="lines that match, with their numbers")
+    parser.add_argument("-i", "--ignore-case", action="store_true", help="for --grep")
+    parser.add_argument("-C", "--context", type=count, default=0, metavar="N", help="lines around each match")
+    parser.add_argument("--raw", action="store_true", help="the bytes as they were written, without a bound")
+    parser.add_argument("--path", action="store_true", help="print the log's path")
+    parser.add_argument("-f", "--follow", action="store_true", help="go on printing until the run ends")
+    parser.add_argument("--redact", action="store_true", default=None, help="mask credentials")
+    return parser
+
+
+def main(arguments: list[str]) -> int:
+    args = parser().parse_args(arguments)
+    if args.json and (args.raw or args.follow):
+        raise UsageError("--json cannot be combined with --raw or --follow")
+    settings = Settings({"redact": args.redact})
+    record = find.resolve(args.run, settings.project)
+    settings.redact = settings.redact or record.redact
+    log = Log(record)
+    if args.path:
+        emit_json({"id": record.id, "log": record.log}) if args.json else emit(record.log + "\n")
+        return 0
+    search = args.grep is not None and viewing.Search(args.grep, args.ignore_case, args.context)
+    chosen = _chosen_lines(args, record, log, settings)
+    first, last = chosen or (1, None)
+    if args.follow:
+        _follow(record, log, first, args.raw, search or None, settings.redact)
+    elif args.raw and not search:
+        all(map(emit, log.chunks(log.offset_of(first), None if last is None else log.offset_of(last + 1))))
+    elif chosen is None and not search and (args.json or not os.isatty(1)):
+        _show_summary(record, log, settings, args.json)
+    else:
+        stop = None if last is None else log.offset_of(last + 1)
+        rows = viewing.rows(
+            log.chunks(log.offset_of(first), stop), first, settings.redact and not args.raw, search or None
+        )
+        _show_rows(args, record, rows, last or log.lines)
+    return 0
+
+
+def _chosen_lines(args: argparse.Namespace, record: Record, log: Log, settings: Settings) -> tuple[int, int] | None:
+    if args.head is not None:
+        return 1, args.head
+    if args.tail is not None:
+        return max(1, log.lines - args.tail + 1), log.lines
+    if args.cause is not None:
+        causes = analyse_run(Job(record, settings), log.chunks).cause_list()
+        if not 1 <= args.cause <= len(causes):
+            raise UsageError(f"run {record.id} has {len(causes) or 'no'} causes, counted from 1")
+        first, last = causes[args.cause - 1]["range"]
+        return first, last
+    if args.lines is None:
+        return None
+    match = _RANGE.fullmatch(args.lines.strip("[]., "))
+    if not match or not (match[1] or match[3]):
+        raise UsageError(f"--lines takes A:B or A-B, such as 30-527, not {args.lines!r}")
+    first = max(1, int(match[1] or 1))
+    last = int(match[3]) if match[3] else max(log.lines, first) if match[2] else first
+    if last < first:
+        raise UsageError(f"--lines {args.lines}: the end lies before the start")
+    if first > log.lines:
+        raise UsageError(f"run {record.id} has only {log.lines} lines")
+    return first, min(last, log.lines)
+
+
+def _show_summary(record: Record, log: Log, settings: Settings, as_json: bool) -> None:
+    settings.budget, settings.quiet = viewing.MOST_BYTES // BYTES_PER_TOKEN // (2 if as_json else 1), False
+    record.bytes = log.size
+    job = Job(record, settings, with_causes=as_json)
+    job.wide, job.cut_short = True, bool(record.stopped or record.signal or not record.finished)
+    result = digest(job, log.chunks)
+    emit_json(result.as_dict()) if as_json else emit(result.summary)
+
+
+def _show_rows(args: argparse.Namespace, record: Record, rows: Iterable[viewing.Row], last: int) -> None:
+    if args.raw:
+        all(emit(row.printed() + "\n") for row in rows)
+        return
+    if os.isatty(1) and not args.json:
+        _page(chain((row.printed() + "\n" for row in rows), [f"[boundrun] {record.id}: {status(record)}\n"]))
+        return
+    taken, next_line = viewing.within_bound(rows, as_json=args.json)
+    more = None
+    if next_line:
+        search = (
+            ["--grep=" + args.grep, *["-i"] * args.ignore_case, *["-C", str(args.context)] * bool(args.context)]
+            if args.grep
+            else []
+        )
+        words = ["boundrun", "show", record.id, "--lines", f"{next_line}-{last}", *search]
+        more = shlex.join(words + ["--redact"] * bool(args.redact))
+    if args.json:
+        emit_json({"id": record.id, "lines": [row.as_dict() for row in taken], "more": more})
+        return
+    emit("".join(row.printed() + "\n" for row in taken))
+    if cut := next((row for row in taken if row.cut), None):
+        emit(f"[boundrun] a long line is cut. Whole: boundrun show {record.id} --lines {cut.number} --raw\n")
+    if more:
+        emit(f"[boundrun] stopped at {viewing.MOST_BYTES:,} bytes. More: {more}\n")
+    elif args.grep is not None and not taken:
+        emit(f"[boundrun] no line of run {record.id} matches\n")
+
+
+def _page(texts: Iterable[str]) -> None:
+    import shutil
+    import subprocess
+    from contextlib import suppress
+
+    pager = os.environ.get("PAGER") or ("less" if shutil.which("less") else "cat")
+    # The user's own PAGER is a shell command by convention; the log reaches it only as input.
+    with (
+        suppress(BrokenPipeError),
+        subprocess.Popen(pager, shell=True, stdin=subprocess.PIPE, env={"LESS": "FX", **os.environ}) as process,
+    ):
+        for text in texts:
+            assert process.stdin
+            process.stdin.write(text.encode())
+
+
+def _follow(record: Record, log: Log, first: int, raw: bool, search: viewing.Search | None, redact: bool) -> None:
+    offset = log.offset_of(first)
+    while True:
+        running = (load_if_sound(record.root, record.id) or record).is_running()
+        size = os.fstat(log.fd).st_size
+        stop = size if raw or not running else log.end_of_last_whole_line(offset, size)
+        if raw and not search:
+            reading = all(map(emit, log.chunks(offset, stop)))
+        else:
+            rows = viewing.rows(log.chunks(offset, stop), first, redact, search)
+            reading = all(emit(row.printed() + "\n") for row in rows)
+            first += sum(chunk.count(b"\n") for chunk in log.chunks(offset, stop))
+        offset = stop
+        if not (running and reading):
+            break
+        time.sleep(_FOLLOW_S)
+    if not raw:
+        emit(f"[boundrun] {status(load_if_sound(record.root, record.id) or record)}\n")

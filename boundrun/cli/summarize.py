@@ -1,0 +1,47 @@
+"""Store a log that exists already, such as a CI job's, as a run, and summarise it."""
+
+from functools import partial
+
+from boundrun import runner
+from boundrun.files import CHUNK_BYTES
+from boundrun.catalogue import check_handler_name
+from boundrun.cli.arguments import Parser, count
+from boundrun.cli.output import emit_json, emit_summary
+from boundrun.digest import Job
+from boundrun.settings import MEANINGS, Settings
+from boundrun.store.record import Record
+
+_EXAMPLES = """\
+  boundrun summarize build.log --exit 1
+  gh run view --log | boundrun summarize -
+"""
+
+
+def parser() -> Parser:
+    parser = Parser("summarize", __doc__, _EXAMPLES)
+    parser.add_argument("file", metavar="FILE", help="the log, or - for stdin")
+    parser.add_argument("--exit", type=count, metavar="N", help="the status that it ended with; returned as ours")
+    parser.add_argument("--budget", metavar="TOKENS", help=MEANINGS["budget"])
+    parser.add_argument("--name", help="name the run, for `show NAME`")
+    parser.add_argument("--log-dir", metavar="DIR", help="keep the log in DIR")
+    parser.add_argument("--handler", metavar="NAME", help="read the log as this tool's; `none` for no handler")
+    parser.add_argument("--redact", action="store_true", default=None, help=MEANINGS["redact"])
+    parser.add_argument("--quiet", action="store_true", default=None, help=MEANINGS["quiet"])
+    return parser
+
+
+def main(arguments: list[str]) -> int:
+    args = parser().parse_args(arguments)
+    if args.exit is not None and args.exit > 255:
+        parser().error("--exit is a status from 0 to 255")
+    settings = Settings({name: value for name, value in vars(args).items() if name in MEANINGS})
+    check_handler_name(args.handler, settings)
+    record = Record(argv=["summarize", args.file], name=args.name, handler=args.handler, exit=args.exit)
+    with open(0 if args.file == "-" else args.file, "rb") as file:
+        job = Job(record, settings, with_causes=args.json)
+        result = runner.take_in(job, iter(partial(file.read, CHUNK_BYTES), b""))
+    if args.json:
+        emit_json(result.as_dict())
+    else:
+        emit_summary(result.summary, settings.budget_bytes - len(result.summary.encode()))
+    return result.exit or 0

@@ -1,0 +1,69 @@
+"""Notes on stderr while a long command runs."""
+
+from __future__ import annotations
+
+import os
+
+from boundrun.files import write_all
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from boundrun.capture.sink import Sink
+    from boundrun.digest import Job
+
+_FIRST_S = 5.0
+_NEVER = float("inf")
+_LOOK_BYTES = 1 << 16
+_NOTE_BYTES = 240
+_ERASE = b"\r\x1b[K"
+
+
+class Progress:
+    """Ever rarer notes, within a quarter of the budget. On a terminal each replaces the last."""
+
+    def __init__(self, job: Job, sink: Sink, enabled: bool) -> None:
+        self._job, self._sink, self._enabled = job, sink, enabled
+        self._reported = 0
+        self._live = False
+
+    def on_time(self, seconds: float) -> float:
+        if not self._enabled:
+            return _NEVER
+        if seconds < _FIRST_S:
+            return _FIRST_S
+        self._live = os.isatty(2)
+        room = self._job.settings.budget_bytes // 4 - self._job.spent - 2 * len(_ERASE)
+        if self._live:
+            room = min(room, (os.get_terminal_size(2).columns or 80) - 1)
+        note = self._note(seconds, min(room, _NOTE_BYTES))
+        if not note:
+            return _NEVER
+        self._write(_ERASE + note if self._live else note + b"\n")
+        return seconds * (1.4 if self._live else 2.5)
+
+    def finish(self) -> None:
+        if self._live:
+            self._write(_ERASE)
+
+    def _note(self, seconds: float, room: int) -> bytes:
+        from boundrun.closing import duration
+        from boundrun.summary.latest import latest_news
+        from boundrun.summary.text import fit
+
+        run_id, unread = self._job.record.id, self._sink.seen - self._reported
+        self._reported = self._sink.seen
+        lead = f"[boundrun] {duration(round(seconds))}: "
+        way = f" (boundrun show {run_id} --tail)" if run_id else ""
+        room -= len(lead) + len(way)
+        if room < 20:
+            return b""
+        news = latest_news(self._sink.last(min(unread, _LOOK_BYTES)), self._job.settings.redact) if unread else ""
+        quiet = "no new output" if self._sink.seen else "no output yet"
+        return (lead + fit(news or quiet, room) + way).encode()
+
+    def _write(self, data: bytes) -> None:
+        self._job.spent += len(data)
+        try:
+            write_all(2, data)
+        except OSError:
+            self._enabled = False

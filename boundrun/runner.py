@@ -1,0 +1,104 @@
+"""One run from start to end: store, capture, summarise, account."""
+
+from __future__ import annotations
+
+import os
+
+from boundrun.capture.sink import Sink
+from boundrun.capture.spawn import Child, adopt_orphans, explain_failure, spawn
+from boundrun.capture.supervise import Outcome, Supervisor
+from boundrun.digest import Job, digest
+from boundrun.progress import Progress
+from boundrun.store.create import open_run
+from boundrun.store.retention import MEGABYTE, account
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from boundrun.capture.signals import Signals
+    from boundrun.result import Result
+
+
+def run(
+    job: Job, signals: Signals, *, pty: bool = False, tee: bool = False, own_process: bool = False
+) -> tuple[Result, int]:
+    """Returns the result, and the last signal that boundrun itself received, or 0."""
+    record, settings = job.record, job.settings
+    adopting = own_process and bool(settings.timeout or settings.idle_timeout) and adopt_orphans()
+    try:
+        child = _start(record.argv, pty)
+    except OSError as error:
+        record.exit, why = explain_failure(record.argv, error)
+        record.finished, record.duration_s = True, 0.0
+        job.notes.insert(0, why)
+        return digest(job, list), 0
+    child.adopting = adopting
+    sink = _open_sink(job, tee)
+    progress = Progress(job, sink, enabled=settings.progress and not tee)
+    supervisor = Supervisor(child, sink, signals, settings.timeout, settings.idle_timeout)
+    outcome = supervisor.wait(progress.on_time, int(settings.max_log_mb * MEGABYTE))
+    progress.finish()
+    _note_outcome(job, outcome)
+    return _conclude(job, sink), outcome.received
+
+
+def take_in(job: Job, chunks: Iterable[bytes]) -> Result:
+    """Store a log that exists already as a run, and summarise it."""
+    sink = _open_sink(job, tee=False)
+    for chunk in chunks:
+        sink.write(chunk)
+    sink.finish()
+    return _conclude(job, sink)
+
+
+def _start(argv: list[str], pty: bool) -> Child:
+    if not pty:
+        return spawn(argv)
+    from boundrun.capture.pty import spawn_on_terminal
+
+    return spawn_on_terminal(argv)
+
+
+def _open_sink(job: Job, tee: bool) -> Sink:
+    record, settings = job.record, job.settings
+    record.cwd, record.project, record.redact = settings.folder, settings.project, settings.redact
+    fd, note = open_run(record, settings.log_folder())
+    if note:
+        job.notes.append(note)
+    return Sink(fd, int(settings.max_log_mb * MEGABYTE), tee)
+
+
+def _note_outcome(job: Job, outcome: Outcome) -> None:
+    record = job.record
+    record.exit, record.signal, record.stopped = outcome.exit, outcome.signal, outcome.stopped
+    record.duration_s = round(outcome.duration_s, 3)
+    job.cut_short = bool(outcome.stopped or outcome.signal or outcome.received)
+    if outcome.still_running:
+        job.notes.insert(0, f"still running when it was ended: {outcome.still_running}")
+    if outcome.left_behind:
+        job.notes.append("a background process lives on; its output still goes to the log")
+
+
+def _conclude(job: Job, sink: Sink) -> Result:
+    record = job.record
+    record.finished, record.bytes = True, sink.size
+    if sink.fd is not None and not os.path.exists(record.log):
+        job.notes.append("the log was deleted while the command ran")
+        record.id = ""
+    elif sink.failure:
+        job.notes.append(f"only the first {sink.stored:,} bytes of the log could be stored ({sink.failure})")
+    if sink.dropped:
+        job.notes.append(f"{sink.dropped:,} bytes from the middle were dropped: the log keeps its start and its end")
+    result = digest(job, sink.chunks)
+    try:
+        if record.id:
+            record.bytes, record.printed_bytes = sink.stored, job.spent + len(result.summary.encode())
+            record.save()
+            account(record, job.settings.keep_days, job.settings.keep_mb)
+    except OSError:  # the record from the start still opens the log
+        pass
+    finally:
+        if sink.fd is not None:
+            os.close(sink.fd)
+    return result

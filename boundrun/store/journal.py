@@ -1,0 +1,88 @@
+"""Lists of run ids, oldest first, so that no look-up has to read the whole store or trust the clock."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import zlib
+
+from boundrun import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from boundrun.store.record import Record
+
+_BLOCK_BYTES = 4096
+
+
+def journal_path(root: str, kind: str, *key: str) -> str:
+    """Keys may share a file, so whoever reads one checks each record against its key."""
+    checksum = zlib.crc32("\0".join(key).encode(errors="surrogatepass"))
+    return os.path.join(root, "index", f"{kind}-{checksum:08x}" if key else kind)
+
+
+def journals_of(record: Record) -> list[str]:
+    """Every list that the run stands in, apart from the list of all runs."""
+    paths = [journal_path(record.root, "project", record.project)]
+    if record.name:
+        paths.append(journal_path(record.root, "name", record.name))
+    return paths
+
+
+def append(path: str, run_id: str) -> None:
+    with Locked(path) as journal:
+        journal.append(run_id)
+
+
+def newest_first(path: str) -> Iterator[str]:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            offset, rest = file.seek(0, os.SEEK_END), ""
+            while offset:
+                size = min(offset, _BLOCK_BYTES)
+                offset -= size
+                rest, *ids = (os.pread(file.fileno(), size, offset).decode("latin-1") + rest).split("\n")
+                yield from filter(None, reversed(ids))
+            yield from rest.split()
+    except OSError:
+        return
+
+
+class Locked:
+    """A small file of lines, held against every other boundrun."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+
+    def __enter__(self) -> Locked:
+        while True:
+            self._fd = files.open_private(self._path, os.O_RDWR | os.O_APPEND)
+            fcntl.flock(self._fd, fcntl.LOCK_EX)
+            if os.fstat(self._fd).st_nlink:
+                return self
+            os.close(self._fd)  # replaced or removed while we waited
+
+    def __exit__(self, *_: object) -> None:
+        os.close(self._fd)
+
+    def append(self, line: str) -> None:
+        files.write_all(self._fd, f"{line}\n".encode())
+
+    def first(self, count: int) -> list[str]:
+        return os.pread(self._fd, _BLOCK_BYTES, 0).decode("latin-1").split()[:count]
+
+    def lines(self) -> list[str]:
+        return os.pread(self._fd, os.fstat(self._fd).st_size, 0).decode("latin-1").split()
+
+    def replace(self, lines: list[str]) -> None:
+        """The last thing to do while holding it: the lock stays with the file that is replaced."""
+        if lines:
+            files.replace(self._path, "\n".join([*lines, ""]).encode("latin-1"))
+        else:
+            files.remove(self._path)
+
+    def overwrite(self, line: str) -> None:
+        os.ftruncate(self._fd, 0)
+        self.append(line)

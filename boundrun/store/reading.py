@@ -1,0 +1,65 @@
+"""Reads parts of a stored log in flat memory, however large it is."""
+
+import os
+from collections.abc import Iterator
+
+from boundrun.files import CHUNK_BYTES, read_chunks
+from boundrun.errors import UsageError
+from boundrun.store.record import Record
+
+
+class Log:
+    """A log as it stands when it is opened. Lines count from 1 and end at LF."""
+
+    def __init__(self, record: Record) -> None:
+        try:
+            self.fd = os.open(record.log, os.O_RDONLY | os.O_NOFOLLOW)
+        except FileNotFoundError:
+            raise UsageError(f"the log of run {record.id} is gone: {record.log}") from None
+        self.size = os.fstat(self.fd).st_size
+        self._lines = record.lines if record.finished and record.bytes == self.size else 0
+
+    def chunks(self, start: int = 0, stop: int | None = None) -> Iterator[bytes]:
+        return read_chunks(self.fd, self.size if stop is None else stop, start)
+
+    @property
+    def lines(self) -> int:
+        if not self._lines and self.size:
+            self._lines = sum(chunk.count(b"\n") for chunk in self.chunks()) + self._is_unfinished()
+        return self._lines
+
+    def offset_of(self, line: int) -> int:
+        """Where the line starts, counted from the nearer end; the log's size for a line past its end."""
+        if line <= 1:
+            return 0
+        if self._lines and line > self._lines // 2:
+            return self._after_newline_from_end(self._lines - line + 2 - self._is_unfinished())
+        offset, ahead = 0, line - 1
+        for chunk in self.chunks():
+            here = chunk.count(b"\n")
+            if here >= ahead:
+                return offset + len(chunk) - len(chunk.split(b"\n", ahead)[-1])
+            offset, ahead = offset + len(chunk), ahead - here
+        return self.size
+
+    def end_of_last_whole_line(self, start: int, stop: int) -> int:
+        """Between two offsets of a growing log. A line that fills a whole chunk is not waited for."""
+        look = max(start, stop - CHUNK_BYTES)
+        found = os.pread(self.fd, stop - look, look).rfind(b"\n")
+        return look + found + 1 if found >= 0 else start if look == start else stop
+
+    def _after_newline_from_end(self, nth: int) -> int:
+        if nth < 1:
+            return self.size
+        end = self.size
+        while end:
+            start = max(0, end - CHUNK_BYTES)
+            chunk = os.pread(self.fd, end - start, start)
+            here = chunk.count(b"\n")
+            if here >= nth:
+                return start + len(chunk.rsplit(b"\n", nth)[0]) + 1
+            end, nth = start, nth - here
+        return 0
+
+    def _is_unfinished(self) -> bool:
+        return self.size > 0 and os.pread(self.fd, 1, self.size - 1) != b"\n"

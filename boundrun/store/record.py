@@ -1,0 +1,130 @@
+"""What is known about one run, and its file."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+
+from boundrun import fastjson, files
+from boundrun.errors import UsageError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+FORMAT = 1
+_NONE = type(None)
+_TYPES: dict[str, tuple[type, ...]] = {
+    "id": (str,),
+    "argv": (list,),
+    "cwd": (str,),
+    "project": (str,),
+    "name": (str, _NONE),
+    "started": (float, int),
+    "log": (str,),
+    "finished": (bool,),
+    "exit": (int, _NONE),
+    "signal": (str, _NONE),
+    "stopped": (str, _NONE),
+    "duration_s": (float, int, _NONE),
+    "bytes": (int,),
+    "lines": (int,),
+    "printed_bytes": (int,),
+    "handler": (str, _NONE),
+    "redact": (bool,),
+}
+
+
+class Record:
+    """The class's attributes are the values of a run that has only just begun."""
+
+    id = ""
+    argv: list[str]
+    cwd = ""
+    project = ""
+    name: str | None = None
+    started = 0.0
+    log = ""
+    finished = False
+    exit: int | None = None
+    signal: str | None = None
+    stopped: str | None = None
+    duration_s: float | None = None
+    bytes = 0
+    lines = 0
+    printed_bytes = 0
+    handler: str | None = None  # the one that --handler asked for
+    redact = False  # a run that was masked stays masked in `show`
+
+    def __init__(self, **fields: Any) -> None:
+        self.root = ""  # the store that holds it; empty if none does
+        self.argv = []
+        self.__dict__.update(fields)
+
+    def fields(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _TYPES}
+
+    def encoded(self) -> str:
+        return fastjson.dumps({"format": FORMAT, **self.fields()}) + "\n"
+
+    def save(self) -> None:
+        files.replace(record_path(self.root, self.id), self.encoded().encode())
+
+    def is_being_written(self) -> bool:
+        """Whoever writes a log holds a lock on it, which the system drops however that process ends."""
+        try:
+            with open(self.log, "rb") as log:
+                fcntl.flock(log, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except OSError as error:
+            return isinstance(error, BlockingIOError)
+        return False
+
+    def is_running(self) -> bool:
+        return not self.finished and self.is_being_written()
+
+
+def is_id(text: str) -> bool:
+    """Only letters and digits, so that no id can name a file outside the store."""
+    return text.isascii() and text.isalnum() and len(text) <= 32
+
+
+def record_path(root: str, run_id: str) -> str:
+    return os.path.join(root, "runs", f"{run_id}.json")
+
+
+def load(root: str, run_id: str) -> Record | None:
+    """None if there is no such run. A record that cannot be read raises UsageError."""
+    if not is_id(run_id):
+        return None
+    path = record_path(root, run_id)
+    try:
+        with open(path, "rb") as file:
+            fields = fastjson.loads(file.read().decode())
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except (OSError, ValueError):
+        fields = None
+    if isinstance(fields, dict) and isinstance(fields.get("format"), int) and fields["format"] > FORMAT:
+        raise UsageError(f"run {run_id} was stored by a newer boundrun; upgrade to open it")
+    if not _is_sound(fields, run_id):
+        raise UsageError(f"the record of run {run_id} is damaged: {path}")
+    return Record(root=root, **{name: fields[name] for name in _TYPES if name in fields})
+
+
+def load_if_sound(root: str, run_id: str) -> Record | None:
+    try:
+        return load(root, run_id)
+    except UsageError:
+        return None
+
+
+def _is_sound(fields: Any, run_id: str) -> bool:
+    return (
+        isinstance(fields, dict)
+        and fields.get("id") == run_id
+        and all(isinstance(fields[name], types) for name, types in _TYPES.items() if name in fields)
+        and all(isinstance(word, str) for word in fields.get("argv", []))
+        and 0 <= fields.get("started", 0) < 1e11
+        and fields.get("log", "").endswith(f"-{run_id}.log")  # so that pruning deletes only what we made
+        and "\0" not in fields["log"]
+    )

@@ -1,0 +1,99 @@
+"""Deletes old runs: a few after every run, or all that are due on request. Never a run that is being written."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from boundrun import files
+from boundrun.store.journal import Locked, journal_path, journals_of
+from boundrun.store.record import Record, load_if_sound, record_path
+
+MEGABYTE = 1 << 20
+_DAY_S = 86400
+_PER_RUN = 8
+# Younger than this, a record that cannot be read may be one that is just being created.
+_SETTLED_S = 60
+
+
+def account(finished: Record, keep_days: float, keep_mb: float) -> None:
+    """Add the run to the store's running total, and let it pay for a few of the oldest."""
+    root, oldest_kept = finished.root, time.time() - keep_days * _DAY_S
+    with Locked(journal_path(root, "total")) as total_file, Locked(journal_path(root, "all")) as everything:
+        total = sum(int(line) for line in total_file.first(1) if line.isdecimal()) + finished.bytes
+        gone, busy = [], []
+        for run_id in everything.first(_PER_RUN):
+            record = load_if_sound(root, run_id)
+            if run_id == finished.id or (record and record.started >= oldest_kept and total <= keep_mb * MEGABYTE):
+                break
+            if record and record.is_being_written():
+                busy.append(run_id)
+                continue
+            if record:
+                total -= record.bytes
+                _delete(record)
+            gone.append(run_id)
+        if gone or len(busy) == _PER_RUN:
+            rest = everything.lines()[len(gone) + len(busy) :]
+            everything.replace(busy + rest if gone else rest + busy)
+        total_file.overwrite(str(max(total, finished.bytes)))
+
+
+def sweep(root: str, keep_days: float, keep_mb: float, dry_run: bool = False) -> tuple[int, int]:
+    """Delete every run that is due, oldest first. Returns how many, and their bytes."""
+    from boundrun.store.find import stored_ids
+
+    stored = {run_id: load_if_sound(root, run_id) for run_id in stored_ids(root)}
+    if not stored:
+        return 0, 0
+    records = sorted(filter(None, stored.values()), key=lambda record: record.started)
+    sizes = {record.id: _size(record.log) for record in records}
+    total, oldest_kept = sum(sizes.values()), time.time() - keep_days * _DAY_S
+    due = []
+    for record in records:
+        expired = not keep_days or record.started < oldest_kept
+        if (expired or total > keep_mb * MEGABYTE) and not record.is_being_written():
+            due.append(record)
+            total -= sizes[record.id]
+    if not dry_run:
+        for record in due:
+            files.remove(record.log)
+            files.remove(record_path(root, record.id))
+        _remove_damaged(root, [run_id for run_id, record in stored.items() if record is None], oldest_kept)
+        for path in {journal_path(root, "all"), *(path for record in due for path in journals_of(record))}:
+            with Locked(path) as journal:
+                journal.replace([one for one in journal.lines() if os.path.exists(record_path(root, one))])
+        with Locked(journal_path(root, "total")) as total_file:
+            total_file.overwrite(str(total))
+    return len(due), sum(sizes[record.id] for record in due)
+
+
+def _delete(record: Record) -> None:
+    files.remove(record.log)
+    files.remove(record_path(record.root, record.id))
+    for path in journals_of(record):
+        with Locked(path) as journal:
+            ids = journal.lines()
+            if record.id in ids:
+                ids.remove(record.id)
+            journal.replace(ids)
+
+
+def _remove_damaged(root: str, run_ids: list[str], oldest_kept: float) -> None:
+    """A damaged record goes when its file is old, together with the log that bears its id."""
+    from glob import escape, glob
+
+    for run_id in run_ids:
+        path = record_path(root, run_id)
+        for log in glob(os.path.join(escape(root), "logs", f"{'[0-9]' * 8}-*-{escape(run_id)}.log")):
+            settled = os.path.getmtime(log) < min(oldest_kept, time.time() - _SETTLED_S)
+            if settled and not Record(log=log).is_being_written():
+                files.remove(log)
+                files.remove(path)
+
+
+def _size(path: str) -> int:
+    try:
+        return os.lstat(path).st_size
+    except OSError:
+        return 0

@@ -1,0 +1,81 @@
+"""How alarming a line sounds, in any tool's output and in the main human languages."""
+
+import re
+
+NONE, WARNING, WEAK, STRONG = range(4)
+
+_FOREIGN = (
+    "fehler|fehlgeschlagen|ausnahme|erreur|échec|échoué|errore|fallito|erro|falha|falhou|fallo|falló|fallid[oa]|"
+    "excepción|exceção|fout|mislukt|błąd|hata|ошибк[аиу]|сбой|не удалось|исключение|помилка"
+)
+_UNSPACED = "错误|錯誤|失败|失敗|异常|異常|致命|エラー|例外|오류|에러|실패|예외"
+_MARKS = "✗✘✕✖×❌⨯"
+
+# A line with none of these, in lower case, is not alarming: only the others are looked at closely.
+STEMS = (
+    *("err", "fail", "fatal", "panic", "exception", "traceback", "warn", "deprecat", "abort", "assert", "crash"),
+    *("not", "n't", "unable", "undefined", "unresolved", "unknown", "invalid", "illegal", "denied", "refused"),
+    *("timeout", "timed", "killed", "fault", "dumped", "missing", "expect", "conflict", "reject", "such", "space"),
+    *("memory", "critical", "severe", "mismatch", "broken", "violat", "exceed", "overflow", "deadlock", "corrupt"),
+    *("unauthori", "forbidden", "unrecogni", "unsupported", "sigsegv", "sigill", "sigbus", "caused", "problem"),
+    *("fehl", "ausnahme", "échec", "échou", "fall", "falh", "exce", "fout", "mislukt", "błąd", "hata"),
+    *("ошибк", "сбой", "удалось", "исключение", "помилка", *_UNSPACED.split("|"), *_MARKS),
+)
+
+_PASSED = re.compile(
+    r"\s*(?:[✓✔√☑✅○↓]|ok\b|\[ *(?:OK|ok|PASS|RUN) *\]|\(pass\)|PASS(?:ED)?\b|--- (?:PASS|SKIP)|=== RUN)"
+    r"|.*(?:\.\. ?(?:ok|OK|[Pp]assed|skipped)|\bPASS(?:ED)?\b[ |]*(?:\[ *\d+%\]|\([^()]*\))?|\[ *OK *\]| passed \(.{1,20}\)\.?)\s*$"
+)
+_COUNT_OF_NONE = re.compile(
+    r"(?i)\b(?:0|no|zero|without|keine|aucune|sans|sin|sem|без) (?:\w+ )?(?:errors?|fail\w*|warnings?|problems?|"
+    r"exceptions?|crash\w*|conflicts?|fehler|erreurs?|errores|erros|ошиб\w+)\b(?!:)"
+    r"""|(?:errors?|fail\w{0,4}|warnings?|exceptions?)["']?\s{0,20}[:=]?\s{0,20}(?:0\b(?!\.\d*[1-9]|x)|null|none|false|\[\])"""
+)
+# An alarm word inside a path, a flag or a longer name means nothing.
+_BEFORE, _AFTER = r"(?<![\w/\\.$@=-])", r"(?![\w/\\=-]|\.\w)"
+_STRONG = re.compile(
+    rf"{_BEFORE}(?:(?:[Ff]atal(?: [Ee]rror)?|[Ee]rror|panic|Failure|Failed|Exception|Caused by)"
+    rf"(?: ?\[[^\]]{{1,40}}\]| ?\([^)]{{1,40}}\)| [A-Z]{{0,6}}\d{{1,6}})? ?[:!](?!:)"
+    rf"|(?:ERROR|FATAL|FAIL|FAILED|FAILURE|PANIC|CRITICAL|SEVERE|ABORTED|CRASH(?:ED)?|ERR!?){_AFTER}"
+    r"|Traceback \(|Segmentation fault|core dumped|SIG(?:SEGV|ABRT|BUS|ILL)\b|[Oo]ut of memory|panicked at"
+    r"|undefined (?:reference|symbol)|command not found|No such file or directory|Permission denied|No space left"
+    r"|[Aa]ssertion\b.{0,200}\bfailed|[Uu]n(?:handled|caught) (?:[Ee]xception|[Ee]rror|[Rr]ejection))"
+    r"|[a-z](?:Error|Exception)(?: \[\w+\])?(?::(?!:)|$)|\[(?i:error|fatal|failed|fail)\]"
+    rf"""|(?i:level|severity)"?[=:] ?"?(?i:error|fatal|crit)|^\W{{0,12}}(?:not ok\b|[{_MARKS}] |\(fail\))"""
+    r"|^[\s>*!-]{0,8}(?:[Ee]rror|Fatal|Failed|Failure|Exception|Killed|Aborted)(?:\s|$)"
+)
+_STRONG_FOREIGN = re.compile(rf"(?i)(?:\b(?:{_FOREIGN})(?: \w+)?|{_UNSPACED}) ?[:：!\]】]|^\W{{0,4}}(?:{_FOREIGN})\b")
+_WEAK = re.compile(
+    rf"{_BEFORE}(?:errors?|errored|fail(?:s|ed|ing|ures?)?|fatal|panic|exceptions?|abort(?:ed|ing)?|crash(?:ed)?|cannot"
+    r"|can't|couldn't|(?:could|can|did|does|was|is) ?n[o']t \w+|not (?:found|available|defined|permitted|allowed|supported)"
+    r"|unable to|undefined|unresolved|unknown|invalid|illegal|denied|refused|timeout|timed out|killed|missing|unexpected"
+    r"|expected|expecting|conflicts?|rejected|no such|mismatch(?:ed)?|broken|violat\w+|exceed(?:s|ed)|overflow|deadlock"
+    rf"|corrupt\w*|unauthori[sz]ed|forbidden|unrecogni[sz]ed|unsupported|assert(?:ion)?|problems?|{_FOREIGN}){_AFTER}"
+    rf"|{_UNSPACED}|[{_MARKS}]"
+)
+_WARNING = re.compile(rf"{_BEFORE}(?:warn(?:ings?)?|deprecated){_AFTER}|[a-z]warning:")
+_SAYS_WARNING = re.compile(r"(?i)(?:^|[\s\[:])(?:\w*warning(?: ?\[.{1,40}\])?[:\]]|warn\b)")
+_SAYS_ROUTINE = re.compile(r"\b(?:INFO|DEBUG|TRACE)\b|\[(?:info|debug)\]")
+_STEM = re.compile("|".join(STEMS))
+
+
+def has_stem(lowered: str) -> bool:
+    return _STEM.search(lowered) is not None
+
+
+def says_passed(line: str) -> bool:
+    return _PASSED.match(line) is not None
+
+
+def level(line: str) -> int:
+    if says_passed(line):
+        return NONE
+    line = _COUNT_OF_NONE.sub("", line)
+    lowered = line.lower()
+    if strong := _STRONG.search(line) or _STRONG_FOREIGN.search(line):
+        # The line's own level, stated before the alarm word, has the last word.
+        before = line[: strong.start() + 1]
+        return WARNING if _SAYS_WARNING.search(before) else WEAK if _SAYS_ROUTINE.search(before) else STRONG
+    if _WARNING.search(lowered):
+        return WARNING
+    return WEAK if _WEAK.search(lowered) else NONE

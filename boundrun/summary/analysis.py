@@ -1,0 +1,195 @@
+"""Reads a log: which tools spoke, what failed, and what the other lines are."""
+
+from __future__ import annotations
+
+from itertools import filterfalse
+
+from boundrun.summary import causes
+from boundrun.summary.evidence import Evidence
+from boundrun.summary.excerpt import excerpt_of
+from boundrun.summary.findings import Finder, Finding, without_mentions
+from boundrun.summary.frames import Frames
+from boundrun.summary.generic import GENERIC, Loose
+from boundrun.summary.lines import Lines
+from boundrun.summary.rules import Handler
+from boundrun.summary.steps import Steps
+from boundrun.summary.text import fit
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any
+
+    from boundrun.summary.rules import Handlers
+
+MOST_CAUSES = 50
+_SEVERITY_ORDER = {"error": 0, "warning": 1, "change": 2, "content": 3}
+
+
+class Analysis:
+    def __init__(self, lines: Lines, exit: int | None, cut_short: bool) -> None:
+        self.lines, self.exit, self.cut_short = lines, exit, cut_short
+        self.notes: list[str] = []
+        self.handlers: list[Handler] = []
+        self.findings: list[Finding] = []
+        self.steps = Steps(lines)
+        # Each maps a line to the handler that says so.
+        self.noise: dict[int, Handler] = {}
+        self.totals: dict[int, Handler] = {}
+        self.kept: dict[int, Handler] = {}
+        self.claimed: dict[int, Finding] = {}
+        self.redacted = False
+        self.uncounted_credentials = 0
+
+    def read(self, handlers: Handlers) -> None:
+        lines = self.lines
+        self._recognise(handlers)
+        self._asked_for_content = any(one.kind == "content" and handlers.is_asked_for(one) for one in self.handlers)
+        self._each(self._mark_lines)
+        finder = Finder(lines, self.steps.fences | self.totals.keys())
+        frames = Frames([handler.test(handler.library) for handler in self.handlers if handler.library])
+        self.evidence = Evidence(lines.texts, frames, set(self.noise))
+        self._each(lambda handler: self._find_blocks(handler, finder))
+        self.weights = self.steps.weights()
+        spoken_for = {*self.claimed, *self.noise, *self.totals, *self.kept, *(end for _, end in self.steps.failed)}
+        self.loose = Loose(lines, list(filterfalse(spoken_for.__contains__, range(len(lines)))), frames)
+        errors = [finding for finding in self.findings if finding.severity == "error"]
+        self.failures = [finding for finding in errors if self.weights[finding.heading] == 1]
+        self.passing = self.exit == 0 and bool(self.totals) and not (errors or self.steps.failed or self.cut_short)
+        alarms = self.loose.findings()
+        self.causes = causes.group(sorted(self.findings + alarms, key=self._position), lines.texts)
+        for cause in self.causes:
+            cause.first = max(cause.members, key=lambda member: self.weights[member.heading])
+            cause.weight = self.weights[cause.first.heading]
+        self.causes.sort(key=self._rank)
+
+    @property
+    def is_content(self) -> bool:
+        """Whether the output is the answer to what was asked, not a report on work."""
+        if self._asked_for_content:
+            return True
+        if not any(handler.kind == "content" for handler in self.handlers) or self.failures or self.is_pipeline:
+            return False
+        content = sum(len(finding.indexes) for finding in self.findings if finding.severity == "content")
+        return content * 2 >= len(self.lines) or all(handler.kind == "content" for handler in self.handlers)
+
+    @property
+    def is_pipeline(self) -> bool:
+        return any(handler.kind == "ci" for handler in self.handlers)
+
+    @property
+    def is_recognised(self) -> bool:
+        """Whether handlers account for the output well enough for a part of it to stand for the whole."""
+        if self.is_content or not self.handlers:
+            return False
+        if any(finding.handler.kind != "runner" for finding in self.failures):
+            return True
+        texts = self.lines.texts
+        return sum(len(texts[index]) for index in self.loose.indexes) * 2 < sum(map(len, texts)) or self.passing
+
+    def listed_causes(self) -> list[causes.Cause]:
+        """The causes that `--json` lists and `show --cause` counts."""
+        return [cause for cause in self.causes if cause.severity in ("error", "warning")][:MOST_CAUSES]
+
+    def cause_list(self) -> list[dict[str, Any]]:
+        numbers, texts, listed = self.lines.numbers, self.lines.texts, []
+        for cause in self.listed_causes():
+            first = cause.first
+            if first.handler is GENERIC:
+                self.evidence.identify(first)
+            said = causes.statement(first, texts).split("\n")[0] if first.name else ""
+            headline = texts[first.headlines[-1 if first.rule.innermost_last else 0]] if first.headlines else ""
+            listed.append(
+                {
+                    "headline": fit(headline.strip() or said or texts[first.heading].strip(), 300),
+                    "count": cause.count,
+                    "severity": cause.severity,
+                    "name": fit(first.name, 300) or None,
+                    "rule": first.code or None,
+                    "file": first.file or None,
+                    "line": int(first.line) if first.line.isdecimal() else None,
+                    "range": [numbers[min(first.indexes)], numbers[max(first.indexes)]],
+                    "handler": first.handler.name,
+                }
+            )
+        return listed
+
+    def _recognise(self, handlers: Handlers) -> None:
+        """Prefixes come off one after another, since a CI service may wrap a task runner that wraps a tool."""
+        lines = self.lines
+        waiting = list(handlers.candidates("\n".join(lines.texts)))
+        order = list(waiting)
+
+        def fits(handler: Handler) -> bool:
+            signature = handler.test(handler.signature)
+            return handlers.is_asked_for(handler) or any(map(signature, lines.texts))
+
+        def unwrap(handler: Handler) -> None:
+            if (handler.prefix or handler.label) and handler in waiting and fits(handler):
+                waiting.remove(handler)
+                for pattern, shown in ((handler.label, True), (handler.prefix, False)):
+                    if pattern:
+                        lines.take_off(handler.test(pattern), shown)
+
+        def confirm(handler: Handler) -> None:
+            if handler in waiting and not fits(handler):
+                self.handlers.remove(handler)
+
+        self.handlers = order[::-1]
+        while True:
+            before = len(waiting)
+            self._each(unwrap)
+            if len(waiting) == before:
+                break
+        self.handlers.reverse()
+        self._each(confirm)
+
+    def _each(self, action: Callable[[Handler], None]) -> None:
+        """A handler that breaks is dropped, and the others go on."""
+        for handler in list(self.handlers):
+            try:
+                action(handler)
+            except Exception as error:
+                self.handlers.remove(handler)
+                self.notes.append(f"handler {handler.name} was left out: {error}")
+
+    def _mark_lines(self, handler: Handler) -> None:
+        self.steps.read(handler)
+        for pattern, marks in ((handler.noise, self.noise), (handler.totals, self.totals), (handler.keep, self.kept)):
+            if pattern:
+                marks |= dict.fromkeys(self.lines.where(handler.test(pattern)), handler)
+
+    def _find_blocks(self, handler: Handler, finder: Finder) -> None:
+        found = finder.find(handler)
+        distinct = without_mentions([finding for finding in found if finding.severity != "noise"])
+        for finding in distinct:
+            self.evidence.identify(finding)
+            finding.count += self.lines.repeats.get(self.lines.numbers[finding.heading], 0)
+        self.findings += distinct
+        for finding in found:
+            self.claimed |= dict.fromkeys(finding.indexes, finding)
+            if finding.under is not None:
+                self.claimed.setdefault(finding.under, finding)
+
+    @staticmethod
+    def _position(finding: Finding) -> int:
+        return finding.heading
+
+    def _rank(self, cause: causes.Cause) -> tuple[float, ...]:
+        """In the failed step, errors before warnings, what handlers know before guesses, and rare before frequent."""
+        first = cause.first
+        sureness = 2 if first.handler is GENERIC else first.handler.kind == "runner" or first.rule.mention
+        rarity = cause.count if first.code or cause.severity == "warning" else 0
+        return (-cause.weight, _SEVERITY_ORDER[cause.severity], sureness, rarity, first.heading)
+
+
+def analyse(
+    chunks: Iterable[bytes], handlers: Handlers, *, exit: int | None, cut_short: bool = False, redact: bool = False
+) -> Analysis:
+    excerpt = excerpt_of(chunks, redact)
+    analysis = Analysis(Lines(excerpt), exit, cut_short)
+    analysis.redacted, analysis.uncounted_credentials = redact, excerpt.uncounted_credentials
+    if excerpt.thin_from:
+        analysis.notes.append(f"lines {excerpt.thin_from}-{excerpt.thin_to} were searched only for plain errors")
+    analysis.read(handlers)
+    return analysis

@@ -1,0 +1,115 @@
+"""Reduces a log of any size, in flat memory, to the lines that are worth analysing.
+
+A small log is taken whole. Of a large one the start and the end are, and the middle is sifted.
+"""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+from boundrun.summary.clean import cleaned, decoded
+from boundrun.summary.clip import clipped
+from boundrun.summary.credentials import masked
+from boundrun.summary.text import CUT
+
+PIECE_BYTES = 1 << 18
+WHOLE_BYTES = 3 << 20
+WHOLE_LINES = 40_000
+LONGEST_LINE = 1 << 20
+_END_PIECES = 4
+_END_LINES = 15_000
+_ABRIDGED_CHARS = 20_000
+
+
+class Excerpt:
+    def __init__(self) -> None:
+        self.numbers: list[int] = []
+        self.texts: list[str] = []
+        self.total = 0
+        self.size = 0
+        self.repeats: dict[int, int] = {}  # by line number: how many like it were counted and not kept
+        self.thin_from = 0  # the line from which the middle got only a thin scan
+        self.thin_to = 0
+        self.uncounted_credentials = 0
+
+    def take(self, piece: bytes) -> None:
+        lines = decoded(cleaned(piece)).split("\n")[:-1]
+        self.texts += lines
+        self.numbers += range(self.total + 1, self.total + 1 + len(lines))
+        self.total += len(lines)
+
+
+def excerpt_of(chunks: Iterable[bytes], redact: bool) -> Excerpt:
+    excerpt, sieve = Excerpt(), None
+    waiting: deque[tuple[bytes, int]] = deque()
+    size = lines = 0
+    for piece in pieces(chunks):
+        count = piece.count(b"\n")
+        waiting.append((piece, count))
+        size, lines = size + len(piece), lines + count
+        if sieve is None and (size > WHOLE_BYTES or lines > WHOLE_LINES):
+            from boundrun.summary.sieve import Sieve
+
+            sieve = Sieve(excerpt)
+        while sieve and len(waiting) > 1 and (len(waiting) > _END_PIECES or lines > _END_LINES):
+            oldest, count = waiting.popleft()
+            lines -= count
+            sieve.sift(oldest, count)
+    if sieve and lines > _END_LINES:  # one piece of very short lines
+        piece = waiting.pop()[0]
+        start = len(piece.rsplit(b"\n", _END_LINES)[0]) + 1
+        sieve.sift(piece[:start], lines - _END_LINES + 1)
+        waiting.append((piece[start:], 0))
+    for piece, _ in waiting:
+        excerpt.take(piece)
+    excerpt.size = size
+    if redact and excerpt.texts:
+        excerpt.texts = masked("\n".join(excerpt.texts)).split("\n")
+    return excerpt
+
+
+def pieces(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Runs of whole lines, each ending in LF, cut at places that depend on the bytes and not on the chunks."""
+    open_line, abridged = b"", ""
+    for block in _even(chunks):
+        end = block.rfind(b"\n") + 1
+        if end:
+            piece = open_line + block[:end]
+            if abridged:
+                first, _, rest = piece.partition(b"\n")
+                piece = _abridge(abridged, first).encode() + b"\n" + rest
+            yield piece
+            open_line, abridged = block[end:], ""
+        else:
+            open_line += block
+            if len(open_line) >= LONGEST_LINE:
+                # The overlap lets a word or a credential that straddles the cut be seen whole next time.
+                abridged, open_line = _abridge(abridged, open_line), open_line[-500:]
+    if open_line:
+        yield (_abridge(abridged, open_line).encode() if abridged else open_line) + b"\n"
+
+
+def _abridge(so_far: str, more: bytes) -> str:
+    """A line too long to hold, shortened as it streams by."""
+    text = decoded(cleaned(more))
+    if b"\r" in more.rstrip(b"\r") or not so_far:
+        return clipped(text, 800) or " "
+    joined = so_far + CUT + clipped(text, 800)
+    return joined if len(joined) < _ABRIDGED_CHARS else clipped(joined, 2000)
+
+
+def _even(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    held = bytearray()
+    for chunk in chunks:
+        start = 0
+        if held:
+            start = PIECE_BYTES - len(held)
+            held += chunk[:start]
+            if len(held) < PIECE_BYTES:
+                continue
+            yield bytes(held)
+        while len(chunk) - start >= PIECE_BYTES:
+            yield chunk[start : start + PIECE_BYTES]
+            start += PIECE_BYTES
+        held = bytearray(chunk[start:])
+    if held:
+        yield bytes(held)

@@ -1,0 +1,184 @@
+"""Finds the blocks that handlers declare."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from itertools import compress, count
+
+from boundrun.summary.lines import Lines
+from boundrun.summary.rules import Block, Handler
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from boundrun.summary.rules import Match
+
+_LONGEST = 5000
+_LONGEST_LEAD = 200
+_FIELDS = ("name", "file", "line", "rule", "message", "severity")
+_GUTTER = re.compile(r"\s*>? *\d* *[|│]")
+_SEPARATORS = re.compile(r"::| › | > |[\s.#/]+")
+_MILD = ("warn", "note", "info", "hint", "style", "help", "conv", "refac", "remark")
+
+
+class Finding:
+    """One block in the log."""
+
+    def __init__(self, handler: Handler, rule: Block, heading: int, groups: dict[str, str]) -> None:
+        self.handler, self.rule = handler, rule
+        self.heading = heading
+        self.indexes = [heading]
+        self.under: int | None = None
+        self.name = self.file = self.line = self.code = self.message = ""
+        self.severity = rule.severity
+        self.headlines: list[int] = []
+        self.place: int | None = None  # the line that gives the place in the project's own code
+        self.count = 1
+        self.learn(groups)
+
+    def learn(self, groups: dict[str, str]) -> None:
+        """Take from a match's groups what is not known yet."""
+        self.name = self.name or groups.get("name", "")
+        self.code = self.code or groups.get("rule", "")
+        self.message = self.message or groups.get("message", "")
+        self.file = self.file or groups.get("file", "")
+        self.line = self.line or groups.get("line", "")
+        if word := groups.get("severity", "").lower():
+            mild = word.startswith(_MILD) or word in ("w", "c", "r", "i", "⚠", "!")
+            self.severity = "warning" if mild else "error"
+
+
+def groups_of(match: Match | None) -> dict[str, str]:
+    """A pattern's alternatives may repeat a group by numbering it, as in `name2`."""
+    found = match.groupdict().items() if match else ()
+    return {name: text.strip() for key, text in found if text and (name := key.rstrip("0123456789")) in _FIELDS}
+
+
+class Finder:
+    """Lets one handler after another claim lines. What an earlier one has claimed, a later one leaves alone."""
+
+    def __init__(self, lines: Lines, fences: set[int]) -> None:
+        self._order = lines.by_stream()
+        self._texts = [lines.texts[index] for index in self._order]
+        self._position = dict(zip(self._order, count()))
+        self._taken: set[int] = set()
+        self._fences = {self._position[index] for index in fences}
+        self._breaks: set[int] = set()
+        if lines.streams or not lines.complete:
+            places = [(lines.streams.get(index), lines.numbers[index] - index) for index in self._order]
+            changes = compress(count(1), map(tuple.__ne__, places, places[1:]))
+            self._breaks = {at for at in changes if self._texts[at] and self._texts[at - 1] or not lines.complete}
+
+    def find(self, handler: Handler) -> list[Finding]:
+        starts: dict[int, tuple[Block, dict[str, str]]] = {}
+        for rule in handler.blocks:
+            for at, groups in self._starts(handler, rule):
+                starts.setdefault(at, (rule, groups))
+        # A failure's own text may quote a line that looks like a mere mention of one.
+        stops = {at for at, (rule, _) in starts.items() if not rule.mention}
+        headings = {under: self._where(handler, under) for under in {rule.under for rule, _ in starts.values()}}
+        findings, taken = [], set(self._taken)
+        for at in sorted(starts, key=lambda at: (starts[at][0].mention, at)):
+            if at in taken:
+                continue
+            rule, groups = starts[at]
+            finding = Finding(handler, rule, self._order[at], groups)
+            span = range(self._beginning(finding, at, taken), self._ending(finding, at, stops, taken))
+            taken.update(span)
+            finding.indexes = self._order[span.start : span.stop]
+            if above := bisect_left(headings[rule.under], at):
+                finding.under = self._order[headings[rule.under][above - 1]]
+                finding.learn(groups_of(handler.test(rule.under)(self._texts[headings[rule.under][above - 1]])))
+            findings.append(finding)
+        self._taken = taken
+        return findings
+
+    def _where(self, handler: Handler, pattern: str) -> list[int]:
+        return list(compress(count(), map(handler.test(pattern), self._texts))) if pattern else []
+
+    def _starts(self, handler: Handler, rule: Block) -> list[tuple[int, dict[str, str]]]:
+        found = self._where(handler, rule.start)
+        if found and rule.after:
+            opened, closed = self._where(handler, rule.after), self._where(handler, rule.until)
+            found = [at for at in found if _latest(opened, at) >= max(_latest(closed, at), 0)]
+        if not found:
+            return []
+        start, then, texts = handler.test(rule.start), handler.test(rule.then), self._texts
+        if not rule.then:
+            return [(at, groups_of(start(texts[at]))) for at in found]
+        pairs = [(at, then(texts[at + 1])) for at in found if at + 1 < len(texts)]
+        return [(at, groups_of(second) | groups_of(start(texts[at]))) for at, second in pairs if second]
+
+    def _beginning(self, finding: Finding, at: int, taken: set[int]) -> int:
+        if not finding.rule.opens:
+            return at
+        opens = finding.handler.test(finding.rule.opens)
+        for earlier in range(at - 1, max(at - _LONGEST_LEAD, 0) - 1, -1):
+            if earlier in taken or earlier in self._fences:
+                break
+            if match := opens(self._texts[earlier]):
+                return earlier if groups_of(match).get("name", finding.name) == finding.name else at
+        return at
+
+    def _ending(self, finding: Finding, at: int, stops: set[int], taken: set[int]) -> int:
+        rule, texts = finding.rule, self._texts
+        body, end, last = map(finding.handler.test, (rule.body, rule.end, rule.last))
+        depth = indentation(texts[at])
+        stop = at + 1 + bool(rule.then)
+        if rule.mention and not rule.body:
+            return stop
+        for later in range(stop, min(len(texts), at + _LONGEST)):
+            text = texts[later]
+            if later in stops or later in taken or later in self._fences or later in self._breaks or end(text):
+                break
+            if not text:
+                continue
+            if last(text):
+                return later + 1
+            if rule.body:
+                if not body(text):
+                    break
+            elif not (rule.end or rule.last) and indentation(text) <= depth and not _GUTTER.match(text):
+                break
+            stop = later + 1
+        return stop
+
+
+def indentation(text: str) -> int:
+    spaces = text[: len(text) - len(text.lstrip())]
+    return len(spaces.expandtabs()) if "\t" in spaces else len(spaces)
+
+
+def _latest(positions: list[int], before: int) -> int:
+    index = bisect_left(positions, before)
+    return positions[index - 1] if index else -1
+
+
+def without_mentions(findings: list[Finding]) -> list[Finding]:
+    """One handler's findings, less the mentions of failures that it has found in a fuller form."""
+    if not any(finding.rule.mention for finding in findings):
+        return findings
+    kept = [finding for finding in findings if not finding.rule.mention]
+    for rule in (rule for rule in findings[0].handler.blocks if rule.mention):
+        by_name: dict[tuple[str, ...], list[Finding]] = {}
+        by_ending: dict[tuple[str, ...], list[Finding]] = {}
+        for finding in kept:
+            words = _words(finding.name)
+            by_name.setdefault(words, []).append(finding)
+            for start in range(1, len(words)):
+                by_ending.setdefault(words[start:], []).append(finding)
+        for mention in (finding for finding in findings if finding.rule is rule):
+            words = _words(mention.name)
+            options = (by_name.get(words[start:]) for start in range(len(words)))
+            fuller = next(filter(None, options), None) or by_ending.get(words)
+            if not fuller:
+                kept.append(mention)
+                by_name[words] = [mention]
+                continue
+            finding = fuller.pop(0) if len(fuller) > 1 else fuller[0]
+            finding.name = max(finding.name, mention.name, key=len)
+    return sorted(kept, key=lambda finding: finding.heading)
+
+
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(filter(None, _SEPARATORS.split(name)))

@@ -1,0 +1,121 @@
+"""The vocabulary in which a handler says what its tool's lines mean. docs/writing-handlers.md explains each field.
+
+Every pattern is a regular expression that is tried at the start of one line, after colour and prefixes are off.
+"""
+
+from __future__ import annotations
+
+import re
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Protocol
+
+    Match = re.Match[str]
+    Test = Callable[[str], Match | None]
+
+    class Handlers(Protocol):
+        """Where the engine gets its rules."""
+
+        def candidates(self, sample: str) -> Sequence[Handler]:
+            """The handlers that may fit this text, the narrowest first."""
+
+        def is_asked_for(self, handler: Handler) -> bool:
+            """Whether the user or the command line says that this tool ran, so that no signature is needed."""
+
+
+KINDS = ("test", "lint", "build", "install", "crash", "content", "runner", "ci")
+SEVERITIES = ("error", "warning", "change", "content", "noise")
+
+
+def any_of(*patterns: str) -> str:
+    return "|".join(f"(?:{pattern})" for pattern in patterns)
+
+
+class Block:
+    """One kind of stretch in a tool's output: a failure, a warning, a change, a piece of content, or noise."""
+
+    def __init__(
+        self,
+        start: str,
+        *,
+        severity: str = "error",
+        then: str = "",
+        after: str = "",
+        until: str = "",
+        body: str = "",
+        end: str = "",
+        last: str = "",
+        opens: str = "",
+        under: str = "",
+        headline: str = "",
+        location: str = "",
+        detail: str = "",
+        minor: str = "",
+        output: str = "",
+        secondary: str = "",
+        innermost_last: bool = False,
+        mention: bool = False,
+    ) -> None:
+        self.start = start  # its heading. Groups: name, file, line, rule, message, severity
+        self.severity = severity  # unless the `severity` group says otherwise
+        self.then = then  # the next line has to match this; its groups count too
+        self.after = after  # the rule holds only after such a line
+        self.until = until  # and up to such a line
+        self.body = body  # lines that continue it. With no body, end or last: those indented deeper
+        self.end = end  # the first line that is no longer part of it
+        self.last = last  # its own last line
+        self.opens = opens  # where it begins, for tools that name the failure after its evidence
+        self.under = under  # a line further up that it stands under, such as its file's name
+        self.headline = headline  # lines that say what went wrong
+        self.location = location  # lines that say where
+        self.detail = detail  # other evidence
+        self.minor = minor  # lines that are seldom needed
+        self.output = output  # from here on, what the test itself printed
+        self.secondary = secondary  # headings of content that matters less, such as a lock file's diff
+        self.innermost_last = innermost_last  # the order of its stack frames
+        self.mention = mention  # it only names a failure that an earlier rule may have found in full
+
+
+class Handler:
+    def __init__(
+        self,
+        name: str,
+        kind: str,
+        *,
+        signature: str = "",
+        command: str = "",
+        prefix: str = "",
+        label: str = "",
+        noise: str = "",
+        totals: str = "",
+        keep: str = "",
+        library: str = "",
+        step: str = "",
+        failed: str = "",
+        nesting: str = "",
+        blocks: Sequence[Block] = (),
+    ) -> None:
+        self.name = name
+        self.kind = kind
+        self.signature = signature  # a line that only this tool prints
+        self.command = command  # a command line that is enough to recognise it
+        self.prefix = prefix  # what it puts before other tools' lines, and is left out
+        self.label = label  # the same, but shown. Group `stream` tells interleaved outputs apart
+        self.noise = noise  # lines that say nothing
+        self.totals = totals  # its counts, which also say that it ran to its end
+        self.keep = keep  # what it made or changed
+        self.library = library  # stack frames that are not the project's own
+        self.step = step  # the start of a step that it runs. Group: name
+        self.failed = failed  # it reports that the step, or something that it ran, failed. Group: name
+        self.nesting = nesting  # the indentation of a tree
+        self.blocks = blocks
+
+    def test(self, pattern: str) -> Test:
+        """The pattern as a function of a line. An empty pattern matches nothing."""
+        return re.compile(pattern).match if pattern else _never
+
+
+def _never(_: str) -> None:
+    return None

@@ -1,0 +1,55 @@
+"""The words for the members of a cause that are not shown."""
+
+from __future__ import annotations
+
+import re
+from os.path import commonprefix
+
+from boundrun.summary.causes import Cause
+from boundrun.summary.findings import Finding
+from boundrun.summary.text import fit
+
+_TIME = re.compile(r"[\[(]?\d[\d:.,TZ/+-]*(?: ?m?s)?[\])]?")
+_NAME_BYTES = 120
+
+
+def sibling_note(cause: Cause, hidden: list[Finding], count: int, texts: list[str], room: int) -> str:
+    """How many more there are, and as many of their names or places as `room` allows."""
+    first = cause.first
+    if first.severity == "content":
+        return f"{count} more in {fit(first.code, _NAME_BYTES)}"
+    noun = "failure" + "s" * (count > 1) if first.name and first.handler.kind == "test" else first.code
+    text = " ".join(filter(None, [str(count), "more", fit(noun, 60), "like this one"]))
+    names = _names(first, hidden, texts) if room > 0 else []
+    listed: list[str] = []
+    for name in names:
+        room -= len(name.encode()) + 2
+        if room < 0:
+            break
+        listed.append(name)
+    complete = len(listed) == len(names) and count == len(hidden)
+    return f"{text}: {', '.join(listed + ['...'] * (not complete))}" if listed else text
+
+
+def _names(first: Finding, hidden: list[Finding], texts: list[str]) -> list[str]:
+    if first.name:
+        names = [member.name.split("::", 1)[-1] if len(hidden) > 12 else member.name for member in hidden]
+        # Another test says more than the same test with other parameters.
+        firsts = {name.partition("[")[0]: name for name in reversed(names)}
+        names = [*reversed(firsts.values()), *names] if len(firsts) < len(names) else names
+    elif first.file:
+        by_file: dict[str, list[str]] = {}
+        for member in hidden:
+            by_file.setdefault(member.file, []).append(member.line)
+        root = commonprefix([first.file, *by_file]).rpartition("/")[0] + "/" if first.file.startswith("/") else ""
+        names = [
+            f"{file.removeprefix(root)}:{','.join(filter(None, at[:8]))}".rstrip(":") for file, at in by_file.items()
+        ]
+    else:
+        known = set(texts[first.heading].split())
+        differing = ([word for word in texts[member.heading].split() if word not in known] for member in hidden)
+        names = [
+            " ".join([word for word in words if not _TIME.fullmatch(word)][:1] or words[:1]) for words in differing
+        ]
+        names = [] if len(hidden) > 200 else [name.rstrip(":,;") for name in names if ":" not in name[:3]]
+    return [fit(name, _NAME_BYTES) for name in dict.fromkeys(names) if name]

@@ -1,0 +1,166 @@
+"""Sifts the middle of a large log for alarms, credentials and lines of a rare shape.
+
+Python looks at a line only after a search over the whole piece has pointed to it, and at one line of each shape.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import compress, count, islice
+
+from boundrun.summary import alarms, credentials
+from boundrun.summary.clean import cleaned, decoded
+from boundrun.summary.clip import clipped
+from boundrun.summary.excerpt import Excerpt
+
+FULL_SCAN_BYTES = 32 << 20
+_START_LINES = 1500
+_BEFORE, _AFTER = 3, 25
+_WITH_CONTEXT = 2  # alarms of one shape that are kept with the lines around them
+_NAMED = 64  # and that are kept at all; the rest are counted
+_LOOKS_PER_PIECE = 8000
+_MOST_SHAPES = 100_000
+_MOST_CREDENTIALS = 2000
+# Lines kept, after which only ever surer finds are added.
+_ROOM_FOR_ODD, _ROOM_FOR_CONTEXT, _ROOM_FOR_WEAK, _ROOM = 5_000, 10_000, 12_000, 20_000
+
+_DIGITS = b"0123456789"
+_HEX = b"abcdefABCDEF"
+_LETTERS = bytes([*range(65, 91), *range(97, 123), *range(128, 256)])
+_STEMS = (b"err", b"fail", b"fatal", b"panic", b"exception", b"traceback", b"not ok", b"segmentation", b"fehl", b"fal")
+_RARER_STEMS = (b"denied", b"abort", b"critical", b"undefined", b"not found", b"no such", b"killed", b"timed out")
+_WIDE_STEMS = tuple(
+    spelling.encode()
+    for stem in alarms.STEMS
+    if not stem.isascii()
+    for spelling in {stem, stem.upper(), stem.capitalize()}
+)
+_THIN_STEMS = (b"rror", b"ERROR", b"FAIL", b"FATAL", b"atal:", b"anic", b"xception")
+
+
+class Sieve:
+    def __init__(self, excerpt: Excerpt) -> None:
+        self._excerpt = excerpt
+        self._sifted = 0
+        self._shapes: set[int] = set()
+        self._alarms: dict[int, tuple[int, int]] = {}  # by shape: how many were kept, and the last one's number
+        self._calm: set[int] = set()
+        self._credentials: set[str] = set()
+        self._carried = 0  # lines of context that are still owed from the last piece
+
+    def sift(self, piece: bytes, lines: int) -> None:
+        excerpt = self._excerpt
+        wanted = set(range(_START_LINES if excerpt.total == 0 else self._carried))
+        self._sifted += len(piece)
+        if self._sifted <= FULL_SCAN_BYTES:
+            shapes = piece.translate(None, _DIGITS).split(b"\n")
+            counts = Counter(shapes)
+            distinct = b"\n".join(counts)
+            stems = _STEMS + _RARER_STEMS + (() if distinct.isascii() else _WIDE_STEMS)
+            raw = piece.split(b"\n")
+            wanted |= self._alarming(_lines_with(stems, distinct.lower(), distinct), shapes, counts, raw)
+            wanted |= self._odd(shapes, counts, distinct)
+        else:
+            excerpt.thin_from, excerpt.thin_to = excerpt.thin_from or excerpt.total + 1, excerpt.total + lines
+            raw = []
+            wanted |= self._thin(piece)
+        wanted |= self._with_credentials(piece)
+        self._carried = min(_AFTER, max(wanted, default=0) + 1 - lines)
+        if kept := sorted(index for index in wanted if 0 <= index < lines):
+            raw = raw or piece.split(b"\n")
+            texts = decoded(cleaned(b"\n".join([raw[index] for index in kept]))).split("\n")
+            excerpt.texts += [clipped(text, 1000) for text in texts]
+            excerpt.numbers += [excerpt.total + 1 + index for index in kept]
+        excerpt.total += lines
+
+    def _alarming(
+        self, found: Iterator[bytes], shapes: list[bytes], counts: Counter[bytes], raw: list[bytes]
+    ) -> set[int]:
+        wanted: set[int] = set()
+        first: dict[bytes, int] = {}
+        for shape in dict.fromkeys(found):
+            key = hash(shape.translate(None, _HEX))
+            kept, last = self._alarms.get(key, (0, 0))
+            if key in self._calm:
+                continue
+            first = first or dict(zip(reversed(shapes), range(len(shapes) - 1, -1, -1), strict=True))
+            index, left = first[shape], counts[shape]
+            if kept or self._is_worth_keeping(raw[index], key):
+                while left and kept < _NAMED and len(self._excerpt.texts) + len(wanted) < _ROOM:
+                    index = shapes.index(shape, index)
+                    wanted.update(self._around(index, kept, len(wanted)))
+                    kept, left, last = kept + 1, left - 1, self._excerpt.total + 1 + index
+                    index += 1
+                if kept:
+                    self._alarms[key] = (kept, last)
+                    self._excerpt.repeats[last] = self._excerpt.repeats.get(last, 0) + left
+        return wanted
+
+    def _thin(self, piece: bytes) -> set[int]:
+        """Only the surest stems, and only the first alarm of each shape."""
+        wanted: set[int] = set()
+        for line in dict.fromkeys(_lines_with(_THIN_STEMS, piece, piece)):
+            key = hash(line.translate(None, _DIGITS + _HEX))
+            if key not in self._alarms and key not in self._calm and self._is_worth_keeping(line, key):
+                index = piece.count(b"\n", 0, (b"\n" + piece).find(b"\n" + line + b"\n"))
+                self._alarms[key] = (1, self._excerpt.total + 1 + index)
+                wanted.update(self._around(index, 0, len(wanted)))
+        return wanted
+
+    def _is_worth_keeping(self, line: bytes, key: int) -> bool:
+        held = len(self._excerpt.texts)
+        if held >= _ROOM:
+            return False
+        level = alarms.level(clipped(decoded(cleaned(line)), 600))
+        if level == alarms.STRONG or (level == alarms.WEAK and held < _ROOM_FOR_WEAK):
+            return True
+        if len(self._calm) < _MOST_SHAPES:
+            self._calm.add(key)
+        return False
+
+    def _around(self, index: int, earlier: int, pending: int) -> range:
+        if earlier < _WITH_CONTEXT and len(self._excerpt.texts) + pending < _ROOM_FOR_CONTEXT:
+            return range(index - _BEFORE, index + _AFTER + 1)
+        return range(index, index + 1)
+
+    def _odd(self, shapes: list[bytes], counts: Counter[bytes], distinct: bytes) -> set[int]:
+        """Lines whose shape is new and rare. Where words vary too much to tell, the punctuation decides."""
+        if len(self._excerpt.texts) >= _ROOM_FOR_ODD or len(self._shapes) >= _MOST_SHAPES:
+            return set()
+        for incidental in (_HEX, _LETTERS):
+            coarse = distinct.translate(None, incidental).split(b"\n")
+            coarse_counts = Counter(coarse)
+            if len(coarse_counts) <= 200:
+                break
+        fresh = set(map(hash, coarse_counts)) - self._shapes
+        self._shapes |= fresh
+        candidates = compress(zip(counts, coarse, strict=True), map(fresh.__contains__, map(hash, coarse)))
+        rare = {shape for shape, rough in candidates if counts[shape] * coarse_counts[rough] <= 2}
+        return set(islice(compress(count(), map(rare.__contains__, shapes)), 100))
+
+    def _with_credentials(self, piece: bytes) -> set[int]:
+        text = piece.decode("latin-1")
+        wanted: set[int] = set()
+        index = done = 0
+        for start, end in credentials.spans(text):
+            if text[start:end] in self._credentials:
+                continue
+            if len(self._credentials) >= _MOST_CREDENTIALS:
+                self._excerpt.uncounted_credentials += 1
+                continue
+            self._credentials.add(text[start:end])
+            index, done = index + text.count("\n", done, start), start
+            wanted.update(range(index, index + text.count("\n", start, end) + 1))
+        return wanted
+
+
+def _lines_with(stems: tuple[bytes, ...], searched: bytes, text: bytes) -> Iterator[bytes]:
+    """The lines of the text in which `searched`, which has the same positions, holds a stem."""
+    for stem in stems:
+        at = searched.find(stem)
+        for _ in range(_LOOKS_PER_PIECE):
+            if at < 0:
+                break
+            end = text.find(b"\n", at)
+            end = len(text) if end < 0 else end
+            yield text[text.rfind(b"\n", 0, at) + 1 : end]
+            at = searched.find(stem, end)

@@ -1,0 +1,47 @@
+"""Which step of a pipeline failed."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+
+from boundrun.summary.findings import groups_of
+from boundrun.summary.lines import Lines
+from boundrun.summary.rules import Handler
+
+_BEFORE_FAILED_STEP = 0.3
+_AFTER_FAILED_STEP = 0.25
+_LOOK_BACK = 200
+
+
+class Steps:
+    def __init__(self, lines: Lines) -> None:
+        self._lines = lines
+        self.fences: set[int] = set()  # no block runs across these
+        self.failed: list[tuple[int | None, int]] = []  # the line that began the step, if known, and its report
+        self.spans: list[range] = []  # of the failed steps of a CI service
+
+    def read(self, handler: Handler) -> None:
+        lines, step, failed = self._lines, handler.test(handler.step), handler.test(handler.failed)
+        reports = lines.where(failed) if handler.failed else []
+        starts = lines.where(step) if handler.step else []
+        self.fences.update(reports, starts if handler.kind == "ci" else ())
+        for report in reports:
+            earlier = starts[: bisect_left(starts, report)][-_LOOK_BACK:][::-1]
+            name = groups_of(failed(lines.texts[report])).get("name")
+            named = (start for start in earlier if groups_of(step(lines.texts[start])).get("name") == name)
+            start = next(named, None) if name else None
+            start = earlier[0] if start is None and earlier else start
+            self.failed.append((start, report))
+            if handler.kind == "ci":
+                self.spans.append(range(start or 0, report + 1))
+
+    def weights(self) -> list[float]:
+        """For each line, how much it matters for where it stands."""
+        count = len(self._lines)
+        if not self.spans:
+            return [1.0] * count
+        end = max(span.stop for span in self.spans)
+        weights = [_BEFORE_FAILED_STEP] * end + [_AFTER_FAILED_STEP] * (count - end)
+        for span in self.spans[:1000]:
+            weights[span.start : span.stop] = [1.0] * len(span)
+        return weights

@@ -1,0 +1,40 @@
+"""Jest."""
+
+from boundrun.summary.rules import Block, Handler, any_of
+
+_SUITE = r" ?(?:PASS|FAIL) +\S"
+
+HANDLER = Handler(
+    "jest",
+    "test",
+    signature=r"Test Suites: +\d|  ● .* › |  ● Test suite failed to run",
+    totals=r"(?:Test Suites|Tests): +\d|Snapshots: +\d+ (?:failed|written|updated|obsolete)",
+    keep=any_of(
+        r"Jest: .*(?:threshold|[Cc]overage)",
+        r"Jest did not exit|A worker process has failed|Jest has detected the following|No tests found",
+        r" › \d+ snapshots? (?:written|updated|obsolete|failed from)",
+    ),
+    noise=any_of(
+        _SUITE,
+        r"\s+(?:[✓√]|○ skipped|✎ todo) ",
+        r"Snapshots: |Time: |Ran all test suites|Snapshot Summary|Summary of all failing tests| › \d+ snapshots? failed\.",
+        r"\s+Snapshot name: |\s+@@ -\d",
+    ),
+    blocks=[
+        Block(r"  ● Console$", severity="noise", body=r"   "),
+        Block(r"  console\.(?:log|info|debug|warn|error)$", severity="noise", body=r"   "),
+        Block(
+            r"  ● (?:Test suite failed to run|(?P<name>.+))",
+            body=r"   ",
+            under=r" ?FAIL +(?:\S+ +)??(?P<file>\S+\.\w+)(?: \(.*\))?$",
+            headline=r"    (?:\w*Error\b|expect\(|Cannot find module|thrown: |\S+:\d+:\d+ - error)",
+            location=r"\s+at ",
+            minor=r"\s+(?:Jest failed to parse|Out of the box|By default|Here's what|•|You'll find|For information|https://)",
+        ),
+        Block(r"\s+[✕×] (?P<name>.+?)(?: \(\d+ m?s\))?$", mention=True),
+        Block(r"-+\|-+\|", then=r"File +\| % Stmts", severity="content", body=r".*\|", minor=r"-+\|"),
+        Block(
+            r"  [^\s●]", severity="noise", after=_SUITE, until=r"  ● |Test Suites: |\S", body=r"  +(?![✕×●])[^\s✕×●]"
+        ),
+    ],
+)

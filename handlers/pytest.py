@@ -1,0 +1,68 @@
+"""pytest, with xdist, cov, benchmark and timeout."""
+
+from boundrun.summary.rules import Block, Handler, any_of
+
+_TOTALS = r"(?:=+ )?(?:\d+ (?:failed|passed|skipped|deselected|xfailed|xpassed|warnings?|errors?|tests?)\b|no tests ran).* in [\d.]+ ?s"
+_SECTION = r"={3,} .+ ={3,}$"
+_TEST = r"(?P<name>[^\s:]+(?:::[^\s\[]+(?:\[.*?\])?)?)"
+_EXCEPTION = r"[A-Za-z_][\w.]*(?:Error|Exception|Exit|Interrupt|Warning|Failed)\b(?::|$)"
+
+HANDLER = Handler(
+    "pytest",
+    "test",
+    signature=any_of(r"=+ (?:test session starts|short test summary info|FAILURES) =", _TOTALS + r"\b"),
+    totals=_TOTALS,
+    keep=any_of(
+        r"!{3,} .+ !{3,}$",
+        r"(?:FAIL )?Required test coverage",
+        r"TOTAL +\d",
+        r"collect(?:ing \.\.\. collect)?ed \d+ items? / ",
+        r"Using --randomly-seed",
+        r"E?\s*\d+ snapshots? failed",
+    ),
+    noise=any_of(
+        _SECTION,
+        r"platform \w+ -- |cachedir: |rootdir: |configfile: |testpaths: |plugins: |benchmark: |asyncio: |timeout",
+        r"hypothesis profile|collect(?:ing|ed) |created: \d|\d+ workers \[|scheduling tests|bringing up nodes|gw\d+ ",
+        r"(?:\S+\.\w+ )?[.FEsxXR]+ *(?:\[ *\d+%\])?$",
+        r"\S+::.* (?:PASSED|SKIPPED|XFAIL|XPASS)\b|\[gw\d+\] (?:\[ *\d+%\] (?:PASSED|SKIPPED|XFAIL)|\w+ -- Python)",
+        r"[^\s:]+::[^\s\[]+(?:\[.*\])?$|(?:PASSED|SKIPPED|XFAIL) \S|-- Docs: |-+ generated xml file",
+        r"[^\s:]+\.py(?::\d+|: \d+ warnings?)$",
+        r"Hint: make sure your test modules|Traceback:$|E\s+(?:Use -v|Full diff:|\.\.\.Full output truncated)",
+    ),
+    library=r".*[/\\](?:_pytest|pluggy)[/\\]",
+    blocks=[
+        Block(r"_+ coverage: .* _+$|-+ coverage: .* -+$", severity="content", end=r"=+ |FAIL |Required ", minor=r"-+$"),
+        Block(r"-+ benchmark\b.* tests? -+$", severity="content", end=r"Legend:|=+ ", minor=r"-+$"),
+        Block(r"=+ slowest .*durations =", severity="content", body=r"[\d.]+s |\(\d"),
+        Block(r"<(?:Dir|Package|Module) ", severity="content"),
+        Block(
+            r"_+ (?:ERROR (?:collecting |at \w+ of ))?(?P<name>[^_ ].*?|_\w.*?) _+$",
+            after=r"=+ (?:FAILURES|ERRORS) =",
+            until=r"=+ (?!FAILURES|ERRORS|test session).+ =+$",
+            end=any_of(
+                r"=+ (?:FAILURES|ERRORS|PASSES|warnings summary|short test summary info|tests coverage) =", r"!{3}"
+            ),
+            headline=any_of(r"E(?: |$)", _EXCEPTION, r"\[XPASS\(strict\)\]|Expected:$|Got:$"),
+            location=r"(?P<file>[^\s:]+):(?P<line>\d+)(?:: [\w.]+)?$",
+            minor=r" {4}|\w+ = <|self = |The above exception|During handling|Traceback \(|E\s+\? ",
+            output=r"-+ Captured .+ -+$",
+            innermost_last=True,
+        ),
+        Block(
+            r"E   (?P<message>.+)", then=r"(?P<file>[^\s:]+):(?P<line>\d+): ", after=r"=+ FAILURES =", until=_SECTION
+        ),
+        Block(r"(?P<file>[^\s:]+):(?P<line>\d+): (?P<message>.+)", after=r"=+ FAILURES =", until=r"_+ .* _+$|=+ \w"),
+        Block(
+            r"  (?P<file>\S+):(?P<line>\d+): (?P<rule>\w+): (?P<message>.*)",
+            severity="warning",
+            after=r"=+ warnings summary",
+            until=r"-- Docs: ",
+            body=r"  (?!\S+:\d+: )",
+            minor=r"\s",
+        ),
+        Block(r"(?:FAILED|ERROR) " + _TEST + r"(?: - (?P<message>.*))?$", mention=True),
+        Block(_TEST + r" (?:FAILED|ERROR) *(?:\[ *\d+%\])?$", mention=True),
+        Block(r"\[gw\d+\] \[ *\d+%\] (?:FAILED|ERROR) " + _TEST + "$", mention=True),
+    ],
+)
