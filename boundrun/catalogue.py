@@ -7,11 +7,11 @@ import sys
 
 from boundrun.errors import UsageError, nearest, reason
 from boundrun.handlers import CUES
+from boundrun.summary.rules import KINDS, Handler
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from boundrun.settings import Settings
-    from boundrun.summary.rules import Handler
 
 NO_HANDLER = "none"
 
@@ -49,7 +49,7 @@ class Catalogue:
                     found.append(built_in(name))
                 except Exception as error:  # one broken handler must not cost the others
                     self.problems.append(f"handler {name} was left out: {reason(error)}")
-        return sorted(found, key=lambda handler: not self.is_asked_for(handler))
+        return sorted(found, key=lambda handler: (not self.is_asked_for(handler), KINDS.index(handler.kind)))
 
     def is_asked_for(self, handler: Handler) -> bool:
         return canonical(handler.name) == self._asked_for or bool(handler.test(handler.command)(self._command))

@@ -3,8 +3,10 @@
 A cue is a piece of text that is in every output, or command line, that the handler is to recognise. Cues only spare
 loading the others: the handler's signature decides. The command line is searched as "\\n$ COMMAND ".
 
-The order is the order of precedence: a line belongs to the first handler that claims it.
+A line belongs to the first handler that claims it. They take their turns by kind, and within a kind in this order.
 """
+
+from boundrun.handlers import _cues_infra, _cues_js, _cues_native, _cues_py
 
 CUES: dict[str, tuple[str, ...]] = {
     # Tests
@@ -60,4 +62,8 @@ CUES: dict[str, tuple[str, ...]] = {
         " --version ",
     ),
     # Task runners and CI
+    **_cues_js.CUES,
+    **_cues_py.CUES,
+    **_cues_native.CUES,
+    **_cues_infra.CUES,
 }

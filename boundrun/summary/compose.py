@@ -15,7 +15,7 @@ from boundrun.summary.text import marked
 
 # The budget is a ceiling. These are the sizes at which a summary is enough, at the default budget.
 _USUAL_ROOM = 8000
-_ENOUGH_CONTEXT = 2000
+_ENOUGH_CONTEXT = 2400
 _ENOUGH_VARIANTS = 3600
 _ENOUGH_UNEXPLAINED = 4500
 _HEADLINE_WIDTH = 500
@@ -167,6 +167,8 @@ class Composer:
         for cause in crowds:
             first = cause.first
             every = len(cause.members) <= _NAMED and cause.count == len(cause.members)
+            if first.name and len({member.name.partition("[")[0] for member in cause.members}) == 1:
+                every = False  # one test with many parameters
             guess_beside_known = first.handler is GENERIC and (self._explained or self._analysis.passing)
             wanted = 0 if guess_beside_known else 3000 if every and not first.code else self._enough(200)
             share = max(allowance // len(crowds), self.page.left // 2 if len(crowds) == 1 else 0)

@@ -129,6 +129,8 @@ class Evidence:
                 ranks[index] = MINOR
             elif headline(text) or detail(text) or _POINTED.match(text):
                 ranks[index] = EVIDENCE
+                if _POINTED.match(text) and _SOURCE.match(texts[previous]):
+                    ranks[previous] = CONTEXT
             elif minor(text):
                 ranks[index] = MINOR
             elif _VALUE.match(text) or _DIFFERENCE.match(text):
@@ -161,7 +163,7 @@ class Evidence:
             for companion in self._companions(index, inside):
                 ranks[companion] = rank
             if rule.innermost_last:  # such a report may list a frame's source before its place
-                ranks |= self._pointed_at(source, rank)
+                ranks |= self._pointed_at([line for line in source if not headline(texts[line])], rank)
             ranks[index], source = rank, []
         return ranks
 
@@ -184,6 +186,8 @@ class Evidence:
     def _pointed_at(self, source: list[int], rank: int) -> dict[int, int]:
         for position, index in enumerate(source):
             if _POINTED.match(self._texts[index]):
+                if rank == MINOR:
+                    return dict.fromkeys(source, MINOR)
                 lead = [line for line in source[max(0, position - 5) : position] if indentation(self._texts[line]) > 3]
                 return dict.fromkeys(lead, CONTEXT if rank == EVIDENCE else MINOR) | {index: rank}
         return {}

@@ -43,7 +43,7 @@ def _names(first: Finding, hidden: list[Finding], texts: list[str]) -> list[str]
             by_file.setdefault(member.file, []).append(member.line)
         root = commonprefix([first.file, *by_file]).rpartition("/")[0] + "/" if first.file.startswith("/") else ""
         names = [
-            f"{file.removeprefix(root)}:{','.join(filter(None, at[:8]))}".rstrip(":") for file, at in by_file.items()
+            f"{file.removeprefix(root)}:{','.join([*dict.fromkeys(filter(None, at))][:8])}".rstrip(":") for file, at in by_file.items()
         ]
     else:
         known = set(texts[first.heading].split())

@@ -1,0 +1,1 @@
+CUES: dict[str, tuple[str, ...]] = {}
