@@ -1,1 +1,18 @@
-CUES: dict[str, tuple[str, ...]] = {}
+CUES: dict[str, tuple[str, ...]] = {
+    "vitest": ("RUN  v", "Test Files  ", "⎯⎯ "),
+    "cypress": ("(Run Starting)", "(Run Finished)", "Cypress could not", "Cypress failed to"),
+    "playwright": (" tests using ", " test using ", ".spec.ts:"),
+    "mocha": (" passing (", "Exception during run: "),
+    "jasmine": (" specs, ", " spec, "),
+    "ava": ("✘ [fail]", " tests passed", " test passed", " tests failed", " test failed", " uncaught exception"),
+    "node_test": ("ℹ duration_ms", "✖ failing tests:"),
+    "tap": ("TAP version", "ok 1 ", "not ok ", " wallclock secs", "#   Failed test"),
+    "karma": (": Executed ", "INFO [karma"),
+    "prettier": ("Checking formatting...", "ms (unchanged)", ": SyntaxError: ", "prettier --write"),
+    "biome": (" lint/", "title=lint/", "fixes applied", " format ━"),
+    "vite": ("vite v", "error during build:"),
+    "esbuild": ("✘ [ERROR]", "X [ERROR]", "▲ [WARNING]", "⚡ Done in"),
+    "webpack": ("webpack ", "Rspack ", "ERROR in "),
+    "next": ("▲ Next.js", "an optimized production build", "prerendering page"),
+    "node_crash": ("Node.js v", "FATAL ERROR: ", "internal/", "  throw e"),
+}
