@@ -1,7 +1,6 @@
 """AVA."""
 
 from boundrun.handlers._javascript import BELOW_THRESHOLD, COVERAGE, ERROR, NOWHERE
-
 from boundrun.summary.rules import Block, Handler, any_of
 
 _TOTALS = (

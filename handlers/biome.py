@@ -21,8 +21,8 @@ HANDLER = Handler(
             minor=r"  [iℹ] |[ \d]+│",
         ),
         Block(
-            (r"::(?:(?P<severity>error|warning)|notice) title=(?P<rule>(?:lint"
- r"|assist)/[\w/]+|format|parse|organizeImports)")
+            r"::(?:(?P<severity>error|warning)|notice) title=(?P<rule>(?:lint"
+            r"|assist)/[\w/]+|format|parse|organizeImports)"
             r",file=(?P<file>[^,]+),line=(?P<line>\d+)[^:]*::(?P<message>.*)",
             severity="warning",
         ),

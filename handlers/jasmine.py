@@ -1,7 +1,6 @@
 """Jasmine."""
 
 from boundrun.handlers._javascript import COVERAGE, NOWHERE
-
 from boundrun.summary.rules import Block, Handler
 
 _TOTALS = r"\d+ specs?, \d+ failures?"

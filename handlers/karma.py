@@ -1,7 +1,6 @@
 """Karma's progress and dots reporters."""
 
 from boundrun.handlers._javascript import COVERAGE, NOWHERE
-
 from boundrun.summary.rules import Block, Handler, any_of
 
 _BROWSER = r"[A-Z][A-Za-z ]{1,30} [\d.]+ \([^()]+\)"

@@ -1,7 +1,6 @@
 """Mocha's spec, dot and list reporters, also under Cypress, Hardhat and nyc."""
 
 from boundrun.handlers._javascript import BELOW_THRESHOLD, CAUSE, COVERAGE, ERROR, NOWHERE
-
 from boundrun.summary.rules import Block, Handler, any_of
 
 _PASSING = r" +\d+ passing \(\d+(?:\.\d+)?(?:ms|s|m|h)\)$"

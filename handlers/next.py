@@ -1,7 +1,6 @@
 """Next.js builds, with webpack or Turbopack."""
 
 from boundrun.handlers._javascript import CAUSE, ERROR
-
 from boundrun.summary.rules import Block, Handler, any_of
 
 _BANNER = r" *▲ Next\.js \d"
@@ -16,8 +15,10 @@ HANDLER = Handler(
         _BANNER, r"(?:info  ?-|- info)? *Creating an optimized production build", r"Error occurred prerendering page"
     ),
     totals=r"[○●ƒλ] +\((?:Static|SSG|Dynamic|Server)\) ",
-    keep=(r" ?✓ (?:Compiled successfully|Generating static pages)"
- r"|Failed to (?:compile|type check)\.$|Export encountered "),
+    keep=(
+        r" ?✓ (?:Compiled successfully|Generating static pages)"
+        r"|Failed to (?:compile|type check)\.$|Export encountered "
+    ),
     noise=any_of(
         _BANNER,
         r"(?:info  ?-|- info)? *(?:Creating an optimized production build|Collecting (?:page data|build traces)"
@@ -37,8 +38,8 @@ HANDLER = Handler(
         ),
         Block(
             _PLACE,
-            then=(r"(?P<message>(?:Type error|Module not found|Module parse failed"
- r"|Error|Syntax ?[Ee]rror|Attempted import error):.*")
+            then=r"(?P<message>(?:Type error|Module not found|Module parse failed"
+            r"|Error|Syntax ?[Ee]rror|Attempted import error):.*"
             r"|Parsing ecmascript .*|Ecmascript file had an error|Export \S+ doesn't exist.*)",
             body=_CODE,
             headline=r"\w[\w ]*: |Parsing |Ecmascript |Export ",

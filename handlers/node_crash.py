@@ -1,7 +1,6 @@
 """Node's uncaught errors with their causes, and its fatal errors."""
 
 from boundrun.handlers._javascript import CAUSE, ERROR, NOWHERE, PROPERTY
-
 from boundrun.summary.rules import Block, Handler, any_of
 
 _VERSION = r"Node\.js v\d+\.\d+\.\d+$"

@@ -1,7 +1,6 @@
 """node:test's spec reporter."""
 
 from boundrun.handlers._javascript import CAUSE, ERROR, NOWHERE, PROPERTY
-
 from boundrun.summary.rules import Block, Handler, any_of
 
 _TOOK = r" \([\d.]+ms\)"

@@ -1,7 +1,6 @@
 """Playwright Test's list, line and dot reporters."""
 
 from boundrun.handlers._javascript import ERROR
-
 from boundrun.summary.rules import Block, Handler, any_of
 
 _TEST = r"(?:\[[^\]]+\] › )?\S+:\d+:\d+ › "

@@ -1,7 +1,6 @@
 """TAP, as node:test, tape, node-tap, bats and Perl's prove print it."""
 
 from boundrun.handlers._javascript import ERROR, NOWHERE
-
 from boundrun.summary.rules import Block, Handler, any_of
 
 _NOT_OK = r" *not ok\b(?!.*# (?i:todo|skip))(?: \d+)?(?: -)?(?: (?P<name>.+?))??(?: # time=\S+| in \d+ ?m?s(?:ec)?)?$"

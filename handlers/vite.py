@@ -1,7 +1,6 @@
 """Vite's builds, with Rollup or Rolldown."""
 
 from boundrun.handlers._javascript import ERROR, PROPERTY
-
 from boundrun.summary.rules import Block, Handler, any_of
 
 _BANNER = r"vite v\d\S* building "

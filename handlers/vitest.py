@@ -1,7 +1,6 @@
 """Vitest's default, verbose and dot reporters."""
 
 from boundrun.handlers._javascript import BELOW_THRESHOLD, CAUSE, COVERAGE, ERROR
-
 from boundrun.summary.rules import Block, Handler, any_of
 
 _TOTALS = r" +(?:Test Files|Tests|Errors|Type Errors|Snapshots)  \d"

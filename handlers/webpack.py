@@ -1,7 +1,6 @@
 """webpack and Rspack, with ts-loader."""
 
 from boundrun.handlers._javascript import ERROR
-
 from boundrun.summary.rules import Block, Handler, any_of
 
 _TOTALS = r"(?:\S+ \()?(?:webpack|Rspack) (?:[\d.]+\)? )?compiled (?:successfully|with \d)"
