@@ -5,7 +5,7 @@ from boundrun.summary.rules import Block, Handler, any_of
 
 _VERSION = r"Node\.js v\d+\.\d+\.\d+$"
 _FATAL = r"FATAL ERROR: .*(?:out of memory|Allocation failed)"
-_THROWN_AT = r"(?:node:\S+|\S+\.[cm]?[jt]sx?|\[eval\]):\d+$"
+_THROWN_AT = r"\S+:\d+$"
 
 HANDLER = Handler(
     "node_crash",
@@ -16,7 +16,7 @@ HANDLER = Handler(
     noise=any_of(_VERSION, r"<--- (?:Last few GCs|JS stacktrace) --->$|\[\d+:0x\w+\] +\d+ ms: |-+ Native stack trace"),
     library=any_of(NOWHERE, r" *\d+: 0x[0-9a-f]+ "),
     blocks=[
-        Block(rf"(?P<message>{_FATAL}.*)", body=r" ?\d+: |-+ Native stack", minor=r" ?\d+: "),
+        Block(rf"(?P<message>{_FATAL}.*)", opens=r"<--- Last few GCs", body=r" ?\d+: |-+ Native stack", minor=r"."),
         # Only an error that Node itself reports has the line that threw, and a caret, above it.
         Block(
             rf"\[?(?P<message>{ERROR}.*)",

@@ -40,7 +40,7 @@ HANDLER = Handler(
         Block(r"(?:ERROR|WARNING) in \S+$", then=r"\.{1,2}/\S+(?: \d+:[\d:-]+)?$", severity="noise", body=r"(?!)"),
         Block(r"resolve '[^']+' in '", severity="noise"),
         Block(
-            _KIND + r"(?P<file>[^\s:]*[./][^\s:]*)(?:[ :](?P<line>\d+):[\d:-]+)?(?: \(.*\))?$",
+            _KIND + r"(?P<file>[^\s:./]*[./][^\s:]*)(?:[ :](?P<line>\d+):[\d:-]+)?(?: \(.*\))?$",
             body=_BODY,
             headline=any_of(r"Module (?:not found|parse failed)|(?P<rule>TS\d+): ", ERROR),
             minor=r" @ |You may need |File was p",
