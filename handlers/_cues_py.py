@@ -1,1 +1,21 @@
-CUES: dict[str, tuple[str, ...]] = {}
+CUES: dict[str, tuple[str, ...]] = {
+    "unittest": (" tests in ", " test in ", "\nFAIL: test"),
+    "rspec": (" examples, ", " example, ", "Failure/Error:"),
+    "minitest": (" assertions, ", "Run options: "),
+    "phpunit": ("PHPUnit ", ", Assertions: "),
+    "maven": ("[INFO] Scanning for", "] BUILD ", "Tests run: ", "[ERROR] Failed to execute goal"),
+    "gradle": ("BUILD SUCCESSFUL", "BUILD FAILED", "> Task :"),
+    "ruff": (".py:", ".pyi:", ".ipynb:", "All checks passed!", "ruff failed", "Would reformat: "),
+    "flake8": (".py:", "$ flake8 "),
+    "pylint": ("**** Module ", "has been rated at"),
+    "mypy": (" source file", ": error: "),
+    "pyright": (" informations", " information\n", " - error: "),
+    "black": ("reformat", "All done! "),
+    "shellcheck": (" SC1", " SC2", " SC3", "[SC", "$ shellcheck "),
+    "rubocop": (" inspected, ", ": C: ", ": W: "),
+    "javac": (".java:", ".kt:"),
+    "python_crash": ("(most recent call ", "Stack of "),
+    "jvm_crash": (".java:", ".kt:", ".scala:", "Exception in thread ", "Java Runtime Environment:"),
+    "tox": (": commands[", " runtests: ", " run-test: ", ": install_deps>"),
+    "pre_commit": ("...Passed", "...Failed", "- hook id: "),
+}

@@ -1,0 +1,10 @@
+"""The JVM's stack traces, as programs, Maven and Gradle print them."""
+
+THROWN = r"(?:[a-z]\w*\.)+[A-Z][\w$]*(?::|$| at )"
+HEADLINE = r"\s*(?:Caused by: )?" + THROWN
+TRACE = r"\s+at \S|\s*\.\.\. \d+ (?:more|common)|\s*(?:Caused by|Suppressed):"
+LIBRARY = (
+    r"\s+at (?:[\w.@-]*/{1,2})?(?:java|javax|jakarta|jdk|sun|com\.sun|kotlinx?|scala|groovy|junit|worker\.org|reactor"
+    r"|io\.netty|org\.(?:junit|testng|gradle|opentest4j|assertj|hamcrest|mockito|spockframework|springframework"
+    r"|hibernate|codehaus|eclipse\.(?:aether|jetty)|apache\.(?:maven|catalina|tomcat|coyote)))\."
+)
