@@ -23,6 +23,8 @@ HANDLER = Handler(
         Block(_BROWSER + r" (?P<name>.+) FAILED$", body=r"\t", headline=r"\t(?!at )\S", location=r"\s+at |\t\S*@"),
         Block(_BROWSER + r" ERROR$", body=r"\s", headline=r"  (?!An error was thrown|at )\w"),
         Block(_STAMP + r"ERROR \[(?:launcher|karma[\w-]*|config|preprocess\w*|plugin|reporter)\]: (?P<message>.*)"),
+        # What the page logged with console.error, which fails no test.
+        Block(rf"(?:{_BROWSER} )?(?:ERROR|WARN): (?P<message>'.*)", severity="warning"),
         *COVERAGE,
     ],
 )
