@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from boundrun.errors import reason
 from boundrun.files import write_all
 
 TYPE_CHECKING = False
@@ -31,6 +32,17 @@ class Progress:
             return _NEVER
         if seconds < _FIRST_S:
             return _FIRST_S
+        try:
+            return self._report(seconds)
+        except Exception as error:  # the command must not lose its drain over a note
+            self._job.notes.append(f"progress notes were stopped ({reason(error)})")
+            return _NEVER
+
+    def _report(self, seconds: float) -> float:
+        from boundrun.capture.prompt import is_prompting
+
+        if os.isatty(2) and is_prompting(2):  # the live line would erase the question
+            return seconds + 1
         self._live = os.isatty(2)
         room = self._job.settings.budget_bytes // 4 - self._job.spent - 2 * len(_ERASE)
         if self._live:
@@ -57,9 +69,17 @@ class Progress:
         room -= len(lead) + len(way)
         if room < 20:
             return b""
-        news = latest_news(self._sink.last(min(unread, _LOOK_BYTES)), self._job.settings.redact) if unread else ""
+        news = latest_news(self._fresh_lines(unread), self._job.settings.redact) if unread else ""
         quiet = "no new output" if self._sink.seen else "no output yet"
         return (lead + fit(news or quiet, room) + way).encode()
+
+    def _fresh_lines(self, unread: int) -> bytes:
+        """From the start of a line: the rest of a credential would not be known for one."""
+        data = self._sink.last(_LOOK_BYTES)
+        start = data.rfind(b"\n", 0, max(0, len(data) - unread)) + 1
+        if not start and len(data) < self._sink.seen:
+            start = data.find(b"\n", 0, -1) + 1
+        return data[start:]
 
     def _write(self, data: bytes) -> None:
         self._job.spent += len(data)

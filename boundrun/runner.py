@@ -7,6 +7,7 @@ import os
 from boundrun.capture.sink import Sink
 from boundrun.capture.spawn import Child, adopt_orphans, explain_failure, spawn
 from boundrun.capture.supervise import Outcome, Supervisor
+from boundrun.capture.tee import Tee
 from boundrun.digest import Job, digest
 from boundrun.progress import Progress
 from boundrun.store.create import open_run
@@ -66,7 +67,7 @@ def _open_sink(job: Job, tee: bool) -> Sink:
     fd, note = open_run(record, settings.log_folder())
     if note:
         job.notes.append(note)
-    return Sink(fd, int(settings.max_log_mb * MEGABYTE), tee)
+    return Sink(fd, int(settings.max_log_mb * MEGABYTE), Tee(settings.redact) if tee else None)
 
 
 def _note_outcome(job: Job, outcome: Outcome) -> None:
@@ -77,7 +78,7 @@ def _note_outcome(job: Job, outcome: Outcome) -> None:
     if outcome.still_running:
         job.notes.insert(0, f"still running when it was ended: {outcome.still_running}")
     if outcome.left_behind:
-        job.notes.append("a background process lives on; its output still goes to the log")
+        job.notes.append("a background process lives on" + "; its output still goes to the log" * bool(record.id))
 
 
 def _conclude(job: Job, sink: Sink) -> Result:

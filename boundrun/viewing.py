@@ -12,7 +12,7 @@ from boundrun.summary.excerpt import pieces
 from boundrun.summary.text import CUT, fit, marked
 
 MOST_BYTES = 24_000
-_ROOM_FOR_NOTES = 1000
+_ROOM_FOR_NOTES = 300
 _LONGEST_PATTERN = 500
 _SEARCH_TIMEOUT_S = 2.0
 _MATCH_WIDTH = 600
@@ -87,13 +87,13 @@ def rows(chunks: Iterable[bytes], first: int, redact: bool, search: Search | Non
         first += len(lines)
 
 
-def within_bound(rows: Iterable[Row], as_json: bool) -> tuple[list[Row], int | None]:
+def within_bound(rows: Iterable[Row], as_json: bool, reserved: int = 0) -> tuple[list[Row], int | None]:
     """The rows that fit, and the line at which to go on if some did not."""
-    room = MOST_BYTES - _ROOM_FOR_NOTES
+    room = MOST_BYTES - _ROOM_FOR_NOTES - reserved
     taken: list[Row] = []
     for row in rows:
         if not taken and _size(row, as_json) > room:
-            row.text, row.cut = fit(row.text, room // 6 if as_json else room - 40), True
+            row.text, row.cut = fit(row.text, room // 7 if as_json else room - 40), True
         room -= _size(row, as_json)
         if room < 0:
             return taken, row.number

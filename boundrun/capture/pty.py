@@ -74,8 +74,8 @@ class TerminalChild(Child):
 
     def close(self) -> None:
         # We have reaped the command, so pexpect must not wait for it or signal its id.
-        self._process.ptyproc.terminated = True
-        self._process.ptyproc.delayafterclose = 0
+        process = self._process.ptyproc  # type: ignore[attr-defined]
+        process.terminated, process.delayafterclose = True, 0
         self._process.close()
 
 

@@ -25,6 +25,7 @@ class Signals:
         self.wakeup, self._writer = os.pipe()
         self._handlers: dict[int, Any] = {}
         self._earlier_wakeup = -1
+        self.tells_of_exit = False
 
     def __enter__(self) -> Signals:
         os.set_blocking(self.wakeup, False)
@@ -37,19 +38,17 @@ class Signals:
             # What the caller ignores, as under nohup, stays ignored for the command too.
             if number == signal.SIGCHLD or signal.getsignal(number) != signal.SIG_IGN:
                 self._handlers[number] = signal.signal(number, lambda *_: None)
+        # A mask that we inherited is the command's too, so it is left as it is.
+        self.tells_of_exit = signal.SIGCHLD not in signal.pthread_sigmask(signal.SIG_BLOCK, ())
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self.active:
+        if self._handlers:
             signal.set_wakeup_fd(self._earlier_wakeup)
         for number, handler in self._handlers.items():
             signal.signal(number, signal.SIG_DFL if handler is None else handler)
         os.close(self.wakeup)
         os.close(self._writer)
-
-    @property
-    def active(self) -> bool:
-        return bool(self._handlers)
 
     def received(self) -> bytes:
         """The numbers of the signals that came since the last call."""

@@ -6,11 +6,13 @@ import errno
 import os
 
 from boundrun.errors import reason
-from boundrun.files import CHUNK_BYTES, read_chunks, write_all
+from boundrun.files import CHUNK_BYTES, read_chunks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+
+    from boundrun.capture.tee import Tee
 
 _END_BYTES = 4 << 20
 
@@ -18,7 +20,7 @@ _END_BYTES = 4 << 20
 class Sink:
     """Takes any amount of output. Once the file is full or fails, only the two ends of the rest are held."""
 
-    def __init__(self, fd: int | None, limit: int, tee: bool = False) -> None:
+    def __init__(self, fd: int | None, limit: int, tee: Tee | None = None) -> None:
         self.fd = fd
         self.seen = 0
         self.stored = 0
@@ -50,10 +52,7 @@ class Sink:
     def write(self, data: bytes) -> int:
         self.seen += len(data)
         if self._tee:
-            try:
-                write_all(2, data)
-            except OSError:
-                self._tee = False
+            self._tee.write(data)
         rest = self._store(data, self._room)
         if not self._writable and not self._end:
             space = self._end_bytes - len(self._start)
@@ -69,6 +68,8 @@ class Sink:
         if self._finished:
             return
         self._finished = True
+        if self._tee:
+            self._tee.finish()
         self._trim()
         if self.dropped:
             self._end[:0] = b"\n--- boundrun dropped %d bytes of output here ---\n" % self.dropped

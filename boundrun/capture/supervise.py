@@ -54,7 +54,7 @@ class Supervisor:
             if now - self._started >= next_call:
                 next_call = on_time(now - self._started)
             wake = min(self._started + next_call, self._enforce_deadlines(now))
-            polling = self._ending or self._child.backlog or not self._signals.active
+            polling = self._ending or self._child.backlog or not self._signals.tells_of_exit
             self._step(min(wake - now, _TICK_S if polling else 3600))
         self._outcome.duration_s = time.monotonic() - self._started
         self._drain_rest()
@@ -69,7 +69,7 @@ class Supervisor:
         if child.output in ready:
             self._pull()
         child.feed()
-        if wakeup in ready or not self._signals.active:
+        if wakeup in ready or not self._signals.tells_of_exit:
             for number in self._signals.received():
                 self._on_signal(number)
             self._reap()

@@ -22,16 +22,18 @@ def parser() -> Parser:
     parser = Parser("list", __doc__, _EXAMPLES)
     parser.add_argument("-n", "--limit", type=count, default=20, metavar="N", help="how many (default 20)")
     parser.add_argument("--all", action="store_true", help="of every project, not only this one")
+    parser.add_argument("--redact", action="store_true", default=None, help="mask credentials")
     return parser
 
 
 def main(arguments: list[str]) -> int:
     args = parser().parse_args(arguments)
-    settings = Settings()
+    settings = Settings({"redact": args.redact})
     records = list(islice(find.listed("all") if args.all else find.of_project(settings.project), args.limit))
     for record in records:
         if settings.redact or record.redact:
             record.argv = [printable(word, redact=True) for word in record.argv]
+            record.name = record.name and printable(record.name, redact=True)
     if args.json:
         emit_json([{**record.fields(), "running": record.is_running()} for record in records])
     elif records:

@@ -8,12 +8,13 @@ import time
 from collections.abc import Iterable
 from itertools import chain
 
-from boundrun import viewing
+from boundrun import fastjson, viewing
 from boundrun.cli.arguments import Parser, count
 from boundrun.cli.output import emit, emit_json
 from boundrun.closing import status
 from boundrun.digest import Job, analyse_run, digest
 from boundrun.errors import UsageError
+from boundrun.result import Result
 from boundrun.settings import BYTES_PER_TOKEN, Settings
 from boundrun.store import find
 from boundrun.store.reading import Log
@@ -53,6 +54,8 @@ def main(arguments: list[str]) -> int:
     args = parser().parse_args(arguments)
     if args.json and (args.raw or args.follow):
         raise UsageError("--json cannot be combined with --raw or --follow")
+    if args.follow and (args.head, args.cause) != (None, None):
+        raise UsageError("--follow goes on to the end of the log; start it with --tail N or --lines A:")
     settings = Settings({"redact": args.redact})
     record = find.resolve(args.run, settings.project)
     settings.redact = settings.redact or record.redact
@@ -84,7 +87,7 @@ def _chosen_lines(args: argparse.Namespace, record: Record, log: Log, settings: 
     if args.tail is not None:
         return max(1, log.lines - args.tail + 1), log.lines
     if args.cause is not None:
-        causes = analyse_run(Job(record, settings), log.chunks).cause_list()
+        causes = analyse_run(_job(record, settings), log.chunks).cause_list()
         if not 1 <= args.cause <= len(causes):
             raise UsageError(f"run {record.id} has {len(causes) or 'no'} causes, counted from 1")
         first, last = causes[args.cause - 1]["range"]
@@ -103,13 +106,30 @@ def _chosen_lines(args: argparse.Namespace, record: Record, log: Log, settings: 
     return first, min(last, log.lines)
 
 
-def _show_summary(record: Record, log: Log, settings: Settings, as_json: bool) -> None:
-    settings.budget, settings.quiet = viewing.MOST_BYTES // BYTES_PER_TOKEN // (2 if as_json else 1), False
-    record.bytes = log.size
-    job = Job(record, settings, with_causes=as_json)
+def _job(record: Record, settings: Settings, with_causes: bool = False) -> Job:
+    job = Job(record, settings, with_causes)
     job.wide, job.cut_short = True, bool(record.stopped or record.signal or not record.finished)
-    result = digest(job, log.chunks)
-    emit_json(result.as_dict()) if as_json else emit(result.summary)
+    return job
+
+
+def _show_summary(record: Record, log: Log, settings: Settings, as_json: bool) -> None:
+    settings.budget, settings.quiet = viewing.MOST_BYTES // BYTES_PER_TOKEN, False
+    record.bytes = log.size
+    if not as_json:
+        emit(digest(_job(record, settings), log.chunks).summary)
+        return
+    settings.budget //= 2
+    result = digest(_job(record, settings, with_causes=True), log.chunks)
+    if _excess(result) > 0:  # JSON's escapes take up to three bytes for one
+        settings.budget //= 3
+        result = digest(_job(record, settings, with_causes=True), log.chunks)
+    while _excess(result) > 0 and result.causes:
+        result.causes.pop()
+    emit_json(result.as_dict())
+
+
+def _excess(result: Result) -> int:
+    return len(fastjson.dumps(result.as_dict())) + 1 - viewing.MOST_BYTES
 
 
 def _show_rows(args: argparse.Namespace, record: Record, rows: Iterable[viewing.Row], last: int) -> None:
@@ -119,16 +139,9 @@ def _show_rows(args: argparse.Namespace, record: Record, rows: Iterable[viewing.
     if os.isatty(1) and not args.json:
         _page(chain((row.printed() + "\n" for row in rows), [f"[boundrun] {record.id}: {status(record)}\n"]))
         return
-    taken, next_line = viewing.within_bound(rows, as_json=args.json)
-    more = None
-    if next_line:
-        search = (
-            ["--grep=" + args.grep, *["-i"] * args.ignore_case, *["-C", str(args.context)] * bool(args.context)]
-            if args.grep
-            else []
-        )
-        words = ["boundrun", "show", record.id, "--lines", f"{next_line}-{last}", *search]
-        more = shlex.join(words + ["--redact"] * bool(args.redact))
+    options = _repeated_options(args)
+    taken, next_line = viewing.within_bound(rows, args.json, reserved=len(fastjson.dumps(options)))
+    more = f"boundrun show {record.id} --lines {next_line}-{last} {options}".rstrip() if next_line else None
     if args.json:
         emit_json({"id": record.id, "lines": [row.as_dict() for row in taken], "more": more})
         return
@@ -139,6 +152,14 @@ def _show_rows(args: argparse.Namespace, record: Record, rows: Iterable[viewing.
         emit(f"[boundrun] stopped at {viewing.MOST_BYTES:,} bytes. More: {more}\n")
     elif args.grep is not None and not taken:
         emit(f"[boundrun] no line of run {record.id} matches\n")
+
+
+def _repeated_options(args: argparse.Namespace) -> str:
+    """What the command that continues a selection has to say again."""
+    words = ["--redact"] * bool(args.redact) + ["--json"] * args.json
+    if args.grep is not None:
+        words += [f"--grep={args.grep}", *["-i"] * args.ignore_case, *["-C", str(args.context)] * bool(args.context)]
+    return shlex.join(words)
 
 
 def _page(texts: Iterable[str]) -> None:
@@ -162,11 +183,11 @@ def _follow(record: Record, log: Log, first: int, raw: bool, search: viewing.Sea
     while True:
         running = (load_if_sound(record.root, record.id) or record).is_running()
         size = os.fstat(log.fd).st_size
-        stop = size if raw or not running else log.end_of_last_whole_line(offset, size)
+        stop = size if (raw and not search) or not running else log.end_of_last_whole_line(offset, size)
         if raw and not search:
             reading = all(map(emit, log.chunks(offset, stop)))
         else:
-            rows = viewing.rows(log.chunks(offset, stop), first, redact, search)
+            rows = viewing.rows(log.chunks(offset, stop), first, redact and not raw, search)
             reading = all(emit(row.printed() + "\n") for row in rows)
             first += sum(chunk.count(b"\n") for chunk in log.chunks(offset, stop))
         offset = stop

@@ -3,11 +3,11 @@
 from functools import partial
 
 from boundrun import runner
-from boundrun.files import CHUNK_BYTES
 from boundrun.catalogue import check_handler_name
 from boundrun.cli.arguments import Parser, count
 from boundrun.cli.output import emit_json, emit_summary
 from boundrun.digest import Job
+from boundrun.files import CHUNK_BYTES
 from boundrun.settings import MEANINGS, Settings
 from boundrun.store.record import Record
 

@@ -68,7 +68,12 @@ class Locked:
         os.close(self._fd)
 
     def append(self, line: str) -> None:
-        files.write_all(self._fd, f"{line}\n".encode())
+        size = os.fstat(self._fd).st_size
+        try:
+            files.write_all(self._fd, f"{line}\n".encode())
+        except OSError:  # half a line would spoil the next one
+            os.ftruncate(self._fd, size)
+            raise
 
     def first(self, count: int) -> list[str]:
         return os.pread(self._fd, _BLOCK_BYTES, 0).decode("latin-1").split()[:count]

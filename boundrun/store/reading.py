@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterator
 
-from boundrun.files import CHUNK_BYTES, read_chunks
 from boundrun.errors import UsageError
+from boundrun.files import CHUNK_BYTES, read_chunks
 from boundrun.store.record import Record
 
 

@@ -57,7 +57,7 @@ def sweep(root: str, keep_days: float, keep_mb: float, dry_run: bool = False) ->
             total -= sizes[record.id]
     if not dry_run:
         for record in due:
-            files.remove(record.log)
+            _remove_log(record)
             files.remove(record_path(root, record.id))
         _remove_damaged(root, [run_id for run_id, record in stored.items() if record is None], oldest_kept)
         for path in {journal_path(root, "all"), *(path for record in due for path in journals_of(record))}:
@@ -69,7 +69,7 @@ def sweep(root: str, keep_days: float, keep_mb: float, dry_run: bool = False) ->
 
 
 def _delete(record: Record) -> None:
-    files.remove(record.log)
+    _remove_log(record)
     files.remove(record_path(record.root, record.id))
     for path in journals_of(record):
         with Locked(path) as journal:
@@ -77,6 +77,13 @@ def _delete(record: Record) -> None:
             if record.id in ids:
                 ids.remove(record.id)
             journal.replace(ids)
+
+
+def _remove_log(record: Record) -> None:
+    try:
+        os.unlink(record.log)
+    except OSError:  # its log_dir is gone or read-only by now, which must not hold up the runs behind it
+        pass
 
 
 def _remove_damaged(root: str, run_ids: list[str], oldest_kept: float) -> None:
