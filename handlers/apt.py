@@ -17,12 +17,13 @@ HANDLER = Handler(
         r"(?:Reading (?:package lists|state information)|Building dependency tree|Solving dependencies)\b",
         r"(?:Get|Hit|Ign):\d+ |(?:Hit|Ign) https?://|Fetched [\d.,]+ \w?B in |Need to get \d|After this operation, ",
         r"\(Reading database|Selecting previously unselected|Preparing to (?:unpack|replace) |Preconfiguring packages",
-        r"(?:Unpacking|Processing triggers for) " + _PACKAGE + r"[(.]|Conf " + _PACKAGE + r"\(",
+        r"(?:Unpacking|Setting up|Inst|Conf) " + _PACKAGE + r"[(\[]\d|Processing triggers for ",
         r"update-alternatives: (?:using|warning: skip)|debconf: (?:delaying|unable to init|falling back|\()",
         r"WARNING: apt does not have a stable CLI|Extracting templates from packages",
     ),
     blocks=[
         Block(r"The following packages will be (?P<rule>REMOVED|DOWNGRADED):", severity="change", detail="  "),
+        Block(r"The following (?P<rule>NEW) packages will be installed:", severity="change", detail="  "),
         Block(r"The following packages have unmet dependencies:|Unsatisfied dependencies:", detail=" "),
         Block(
             r"The following (?:\w+ )?packages? (?:will be|w\w+ automatically)|(?:Suggested|Recommended) packages:",
@@ -36,6 +37,5 @@ HANDLER = Handler(
         Block(r"dpkg: (?P<message>(?:error|dependency problems).*)", detail=" "),
         Block(r"E: (?P<message>[A-Z].*)"),
         Block(r"Err:\d+ (?P<name>\S+)", severity="warning"),
-        Block(r"(?P<rule>Setting up|Inst) (?P<name>[a-z\d][a-z\d.+:-]*) [(\[]\d", severity="change", end="."),
     ],
 )

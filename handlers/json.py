@@ -6,7 +6,7 @@ HANDLER = Handler(
     "json",
     "content",
     # Go's test events are a report on work, not a document.
-    signature=r"\[?\{\"(?!Time\"|Action\"|ImportPath\")[^\"]+\": ?[\[{\"\dtfn-]|(?:  |    )\"[^\"]+\": [\[{]$",
+    signature=r"\[?\{\"(?!Time\"|Action\"|ImportPath\")[^\"]+\": ?[\[{\"\dtfn-]|  \"[^\"]+\": [\[{]$",
     command=r"jq |python[\d.]* -m json\.tool",
     nesting=r" +(?=[\"\[\]{}\d-]|true|false|null)",
 )

@@ -4,7 +4,10 @@ from boundrun.summary.rules import Block, Handler, any_of
 
 _OBJECT = r"[a-z][a-z\d.]*(?:/[\w.:-]+| \"[\w.:-]+\") "
 _CHANGED = r"(?:created|configured|deleted|patched|replaced|scaled|restarted|pruned|serverside-applied|image updated)"
-_ERROR = r"Error from server\b|The \w+ \"[^\"]+\" is invalid|error: (?:error (?:validating|parsing)|deployment \"|resource mapping)"
+_ERROR = (
+    r"Error from server\b|The \w+ \"[^\"]+\" is invalid|error: (?:error (?:validating|parsing)"
+    r"|deployment \"|resource mapping)"
+)
 
 HANDLER = Handler(
     "kubectl",

@@ -8,9 +8,12 @@ _SCRIPT = r"> (?P<name>[\w@./-]+)@[\w.+-]* [\w:.-]+(?: \S+)?$"
 _ADDED = r"(?:added|removed|changed|updated|audited) \d+ packages?\b.* in [\d.]+m?s?$|up to date\b.* in [\d.]+m?s$"
 _ADVICE = any_of(
     r"$| +(?:A complete log|\S+[-/]debug(?:-\d+)?\.log|Log files were not|errno |syscall |argv |(?:node|npm) +v\d)",
-    r" +(?:(?:Linux|Darwin|Windows_NT) \d|(?:node|npm) -v |system |cwd |Exit status \d|(?:not ok )?code (?:\d|ELIFECYCLE))",
-    r" +(?:This is (?:probably not|most likely) a problem|Make sure you have the latest|If you do, this is most|not with npm)",
-    r" +(?:Tell the author|You can get (?:information|their)|Or if that isn't|There is likely additional|Please include)",
+    r" +(?:(?:Linux|Darwin|Windows_NT) \d|(?:node|npm) -v |system |cwd |Exit status \d|(?:not ok )?code (?:\d"
+    r"|ELIFECYCLE))",
+    r" +(?:This is (?:probably not|most likely) a problem|Make sure you have the latest"
+    r"|If you do, this is most|not with npm)",
+    r" +(?:Tell the author|You can get (?:information|their)|Or if that isn't|There is likely additional"
+    r"|Please include)",
     r" +(?:npm (?:bugs|owner ls) |location /|gyp info |gyp ERR! (?:System|command|cwd|node|not ok|stack +at ))",
 )
 

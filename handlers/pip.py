@@ -24,10 +24,11 @@ HANDLER = Handler(
         r"Requirement already [^:]+: .*\(from (?!-r )|Installing collected packages: |Looking in (?:links|indexes): ",
         r" *(?:Downloading|Using cached|Processing|Obtaining) \S+(?:\.whl|\.tar\.\w+|\.zip|\.metadata)\b",
         r" +(?:━+|\|[█▏▎▍▌▋▊▉ ]+\||\d+% \|)[ █╸╺]",
-        r" +(?:Installing \w+ dependencies|Getting requirements to|Preparing \w*? ?metadata|Building \w+ for|Checking if build"
-        r"|Running setup\.py)\b.*(?:started|done'?)$",
-        r" +(?:Attempting uninstall|Found existing installation|Uninstalling \S+:|Successfully uninstalled|Created wheel for)",
-        r" +Stored in directory: |Building wheels for collected| *note: This (?:error originates|is an issue with the package)",
+        r" +(?:Installing \w+ dependencies|Getting requirements to|Preparing \w*? ?metadata|Building \w+ for"
+        r"|Checking if build|Running setup\.py)\b.*(?:started|done'?)$",
+        r" +(?:Attempting uninstall|Found existing installation|Uninstalling \S+:|Successfully uninstalled)",
+        r" +(?:Stored in directory:|Created wheel for) |Building wheels for collected",
+        r" *note: This (?:error originates|is an issue with the package)",
         r"\[notice\] |(?:WARNING: )?You are using pip version|You should consider upgrading|INFO: pip is looking at",
         r" +(?:copying \S+ -> |creating build\b|running (?:bdist|build|egg_info|install)\w*$|adding ')",
     ),
@@ -45,7 +46,8 @@ HANDLER = Handler(
             headline=r"\S+ \S+ requires ",
         ),
         Block(
-            r" *× .* did not run successfully| +(?:ERROR: )?(?:Command errored out with exit status \d+:|Complete output from)",
+            r" *× .* did not run successfully"
+            r"| +(?:ERROR: )?(?:Command errored out with exit status \d+:|Complete output from)",
             body=r" |[│╰]",
             last=r" +(?:\[end of output\]|-{20,})$",
             headline=_TRANSCRIPT,

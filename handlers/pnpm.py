@@ -2,7 +2,6 @@
 
 from boundrun.summary.rules import Block, Handler, any_of
 
-_TASK = r"(?P<name>[\w@./-]+ [\w:.-]+)"
 _PROGRESS = r"Progress: resolved \d"
 _SCOPE = r"Scope: (?:all )?\d+ (?:of \d+ )?(?:workspace )?projects"
 
@@ -20,12 +19,11 @@ HANDLER = Handler(
     noise=any_of(
         _PROGRESS, _SCOPE, r"[+-]{8,}$|Done$|Lockfile is up.to.date|Packages are (?:hard linked|copied|cloned)"
     ),
-    step=_TASK + r"\$ ",
     failed=r"\W{0,2}(?:ERR_PNPM_RECURSIVE_(?:RUN_FIRST_|EXEC_FIRST_)?FAIL|ELIFECYCLE)\b",
     blocks=[
         Block(
             r"\W{0,2}(?P<rule>ERR_PNPM_(?!RECURSIVE_(?:RUN_FIRST_|EXEC_FIRST_)?FAIL)\w+)\W+(?P<message>.*)",
-            body=r"\s|[*├└│]|Note that|This error happened|The latest|Other releases|If you need|No authorization|\S+ is not in",
+            body=r"[\s*├└│]|Note that|This error|The latest|Other releases|If you need|No authorization|\S+ is not in",
             detail=r"\s+- |The latest|This error happened|.*✕",
             minor=r"Note that|If you need",
         ),

@@ -30,7 +30,8 @@ HANDLER = Handler(
         _TOOL
         + r"(?:will perform|used the selected|has compared your)|plan\. Resource actions are|found no differences",
         r" {0,2}(?:[-+~]|[-+]/[-+]|<=) (?:create|destroy|update in-place|read \(data)",
-        r"Note: You didn't use the -out|guarantee to take exactly|─{20}|[╷╵]$|Initializing (?:the backend|provider|modules)",
+        r"Note: You didn't use the -out|guarantee to take exactly|─{20}|[╷╵]$",
+        r"Initializing (?:the backend|provider|modules)",
     ),
     blocks=[
         # The address is part of the rule, so that no loss of a resource is folded into another.

@@ -3,7 +3,10 @@
 from boundrun.summary.rules import Block, Handler, any_of
 
 _COUNT = r"(?:Resolved|Installed|Uninstalled|Audited|Checked) \d+ packages? in \d"
-_OWN = r"No solution found when|Failed to (?:build|download|fetch|prepare|install|spawn)\b[^`]*`|The lockfile at `|Distribution `"
+_OWN = any_of(
+    r"No solution found when|The lockfile at `|Distribution `",
+    r"Failed to (?:build|download|fetch|prepare|install|spawn)\b[^`]*`",
+)
 
 HANDLER = Handler(
     "uv",

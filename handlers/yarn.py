@@ -23,8 +23,9 @@ HANDLER = Handler(
     failed=r"error (?:\S+: )?Command failed(?: with (?:exit code|signal) \S+)?\.?$",
     blocks=[
         Block(
-            r"error (?P<message>(?:Couldn't find |An unexpected error occurred|Your lockfile needs|Command \"[^\"]+\" not found"
-            r"|\S+ The engine |Found incompatible module|\S+ Integrity check failed|Received malformed).*)"
+            r"error (?P<message>(?:Couldn't find |An unexpected error occurred|Your lockfile needs"
+            r"|Command \"[^\"]+\" not found|\S+ The engine |Found incompatible module"
+            r"|\S+ Integrity check failed|Received malformed).*)"
         ),
         Block(r"➤ (?P<rule>YN00(?:01|09|16|18|27|28|33|35|41|71|80|82)): (?:│ )?(?P<message>[^\s+@-].*|@\w.*)"),
         Block(r"➤ (?P<rule>YN00(?:02|60|61|86)): (?:│ )?(?P<message>.*)", severity="warning"),

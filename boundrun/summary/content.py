@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from os.path import commonprefix
+from itertools import takewhile
 
 from boundrun.summary.analysis import Analysis
 from boundrun.summary.causes import Cause
@@ -40,7 +40,7 @@ def add_content(analysis: Analysis, page: Page, causes: list[Cause]) -> None:
         if depths := _depths(analysis):
             _add_tree(lines, page, depths, limit)
         else:
-            _add_listing(lines, page, limit)
+            _add_listing(lines, page, limit, may_be_text=not sections)
     if groups:
         _add_groups(lines, page, groups, limit)
 
@@ -93,7 +93,8 @@ def _add_groups(lines: Lines, page: Page, groups: list[Cause], limit: int) -> No
     lesser = {group for group in groups if _is_secondary(group.first, lines.texts)}
     groups = sorted(groups, key=lambda group: group in lesser)
     more = "" if lines.complete else "+"
-    names = [f"{group.first.code} ({group.count}{more})" for group in groups]
+    folder = _common_folder([group.first.code for group in groups])
+    names = [f"{group.first.code.removeprefix(folder)} ({group.count}{more})" for group in groups]
     unnamed = sum(len(name) + 2 for name in names) + 40
     least = page.used + (limit - page.used) // 3
     shown: list[Cause] = []
@@ -105,18 +106,17 @@ def _add_groups(lines: Lines, page: Page, groups: list[Cause], limit: int) -> No
             break
         shown.append(group)
         if group.count > 1:
-            page.note(first.heading, f"{group.count}{more} in this file")
+            page.note(first.heading, f"{group.count}{more} matches in this file")
     if rest := names[len(shown) :]:
-        _name_the_rest(page, f"{len(rest)} more files", rest, page.left)
+        _name_the_rest(page, f"{len(rest)} more files" + f" in {folder}" * bool(folder), rest, page.left)
     growing = [group for group in shown if group not in lesser or len(lesser) == len(groups)]
-    turn = 1
-    while growing := [
-        group
-        for group in growing
-        if turn < len(group.members)
-        and page.add([group.members[turn].heading], "more of its group", _MATCH_WIDTH, limit)
-    ]:
-        turn += 1
+    for turn in range(1, max((len(group.members) for group in growing), default=0)):
+        growing = [
+            group
+            for group in growing
+            if turn < len(group.members)
+            and page.add([group.members[turn].heading], "more of its group", _MATCH_WIDTH, limit)
+        ]
     for group in shown:
         present = [member.heading for member in group.members if member.heading in page]
         if len(present) == group.count and lines.complete:
@@ -136,7 +136,7 @@ def _depths(analysis: Analysis) -> list[int]:
 
 
 def _add_tree(lines: Lines, page: Page, depths: list[int], limit: int) -> None:
-    """Whole levels while they fit; of the next, the first entries of each branch. A branch that is cut says its size."""
+    """Whole levels while they fit; of the next, the first entries of each branch. A cut branch says its size."""
     limit -= (limit - page.used) // 6  # for the counts
     levels: dict[int, list[int]] = {}
     for index, depth in enumerate(depths):
@@ -187,7 +187,7 @@ def _add_branches(lines: Lines, page: Page, level: list[int], depths: list[int],
             break
 
 
-def _add_listing(lines: Lines, page: Page, limit: int) -> None:
+def _add_listing(lines: Lines, page: Page, limit: int, may_be_text: bool) -> None:
     """Where most lines are alike: one of each kind with its count, the start and the end. Else mostly the start."""
     room, everything = limit - page.used, range(len(lines))
     filled = [index for index in everything if lines.texts[index]]
@@ -198,21 +198,28 @@ def _add_listing(lines: Lines, page: Page, limit: int) -> None:
         return
     kinds = _by_folder(lines, filled) or _by_likeness(lines, filled)
     page.add_each(filled[:2] + filled[-1:], "start and end of the content", room // 5)
-    _add_kinds(lines, page, kinds, page.used + (limit - page.used) * 3 // 4)
+    notes = _add_kinds(lines, page, kinds, page.used + (limit - page.used) * 4 // 5)
     page.add_each(reversed(everything), "end of the content", (limit - page.used) // (5 if kinds else 8))
     # A text is read from its start, and may have all the room. More of a listing is only more of the same.
-    allowance = (limit - page.used) // 2 if kinds else page.left
+    is_text = may_be_text and not kinds and sum(" " in lines.texts[index] for index in filled) * 2 > len(filled)
+    allowance = page.left if is_text else (limit - page.used) // (3 if kinds else 1)
     page.add_each(everything, "start of the content", allowance)
     page.close_small_gaps()
+    for index, members in notes.items():
+        if all(member in page for member in members) and lines.complete:
+            page.drop_note(index)
 
 
-def _add_kinds(lines: Lines, page: Page, kinds: list[tuple[str, list[int]]], limit: int) -> None:
-    """The largest few, which say what the bulk is, and then the rarest first."""
+def _add_kinds(lines: Lines, page: Page, kinds: list[tuple[str, list[int]]], limit: int) -> dict[int, list[int]]:
+    """The largest few, which say what the bulk is, and then the rarest first. Returns the lines that got a count."""
+    notes = {}
     kinds = sorted(kinds, key=lambda kind: len(kind[1]))
     for words, members in kinds[-2:] + kinds[:-2]:
         first = next((index for index in members if index in page), members[0])
         if page.add([first], "one of its kind", limit=limit) and len(members) > 1:
             page.note(first, f"{len(members)}{'' if lines.complete else '+'} {words}")
+            notes[first] = members
+    return notes
 
 
 def _by_wording(lines: Lines, indexes: range | list[int]) -> list[list[int]]:
@@ -225,13 +232,21 @@ def _by_wording(lines: Lines, indexes: range | list[int]) -> list[list[int]]:
 def _by_likeness(lines: Lines, filled: list[int]) -> list[tuple[str, list[int]]]:
     """Lines that differ only in numbers, or else only in their rare words. Nothing, if few lines are alike."""
     kinds = _by_wording(lines, filled)
-    if len(kinds) > _MOST_KINDS:
+    if len(kinds) > _FEW_UNUSUAL:
+        rare = [kind for kind in kinds if len(kind) < _COUNTED]
+        kinds = rare if len(rare) <= _MOST_KINDS else []
+        rest = sorted(set(filled).difference(*kinds))
         families: dict[bytes, list[int]] = {}
-        for index, family in zip(filled, Shapes([lines.texts[index] for index in filled]).families, strict=True):
+        for index, family in zip(rest, Shapes([lines.texts[index] for index in rest]).families, strict=True):
             families.setdefault(family, []).append(index)
-        kinds = list(families.values())
+        kinds += families.values()
     routine = sum(len(kind) for kind in kinds if len(kind) >= 2 * _COUNTED)
     return [("lines like this one in all", kind) for kind in kinds] if routine * 4 >= len(filled) * 3 else []
+
+
+def _common_folder(paths: list[str]) -> str:
+    levels = zip(*(path.split("/")[:-1] for path in paths), strict=False)
+    return "".join(f"{names[0]}/" for names in takewhile(lambda names: len(set(names)) == 1, levels))
 
 
 def _by_folder(lines: Lines, filled: list[int]) -> list[tuple[str, list[int]]]:
@@ -241,7 +256,7 @@ def _by_folder(lines: Lines, filled: list[int]) -> list[tuple[str, list[int]]]:
         return []
 
     def folder_of(members: list[int]) -> str:
-        return "".join(commonprefix([paths[index] for index in members]).rpartition("/")[:2])
+        return _common_folder([paths[index] for index in members])
 
     def opened(members: list[int]) -> list[list[int]]:
         start = len(folder_of(members))
