@@ -22,7 +22,6 @@ HANDLER = Handler(
         Block(
             r"--- (?P<file>[^\t]+\.pyi?)\t\d{4}-",
             then=r"\+\+\+ ",
-            severity="change",
             body=r"[ +@\\-]",
             headline=r"--- ",
             minor=r" |\+\+\+ ",

@@ -13,7 +13,7 @@ _KOTLIN = (
 HANDLER = Handler(
     "javac",
     "build",
-    signature=any_of(_JAVA, _KOTLIN),
+    signature=any_of(_JAVA, r"[ew]: \S+\.kts?:"),
     totals=r"\d+ (?:errors?|warnings?)$",
     noise=r"Note: (?:Recompile with|Some input files|Some messages have|\S+\.java uses)",
     blocks=[

@@ -21,17 +21,20 @@ HANDLER = Handler(
     noise=any_of(
         _ADVICE,
         _COUNTS + r"(?:, Flakes: \d+)?, Time",
-        _LEVEL
-        + r"(?:Download(?:ing|ed)(?: from [\w.-]+)?: |Progress \(\d|Running [\w$]+\.[\w.$]+$|Results ?:$| T E S T S)",
-        r"\[INFO\](?:$| (?:-{3}|<<< |>>> |Scanning for|Building |Compiling \d|Copying \d|Changes detected|Nothing to compile"
-        r"|skip non existing|Using |No (?:sources|tests) to|Total time|Finished at|Final Memory|Installing |Deleting "
-        r"|Reactor |Recompiling |Surefire report| +from \S*pom\.xml|.* (?:SUCCESS \[|SKIPPED$)|\S+\.java: (?:Some|Recompile)))",
+        _LEVEL + r"(?:Download(?:ing|ed)(?: from [\w.-]+)?: |Progress \(\d)",
+        _LEVEL + r"(?:Running [\w$]+\.[\w.$]+$|Results ?:$| T E S T S)",
+        r"\[INFO\](?:$| (?:-{3}|<<< |>>> |Scanning for|Building |Compiling \d|Copying \d|Changes detected"
+        r"|Nothing to compile|skip non existing|Using |No (?:sources|tests) to|Total time|Finished at|Final Memory"
+        r"|Installing |Deleting |Reactor |Recompiling |Surefire report"
+        r"| +from \S*pom\.xml|.* (?:SUCCESS \[|SKIPPED$)|\S+\.java: (?:Some|Recompile)))",
         r"\[ERROR\] (?:Failures:|Errors:|COMPILATION ERROR :)$|\[WARNING\] .*build is platform dependent!$",
     ),
     library=LIBRARY,
     blocks=[
         Block(
-            r"(?:\[ERROR\] )?(?!Tests run: )(?P<name>\S.*?)(?: --| ) Time elapsed: [\d.,]+ \w+ +<<< (?:FAILURE|ERROR)!$",
+            # JUnit 4's `method(Class)` gets its class from the closing list.
+            r"(?:\[ERROR\] )?(?!Tests run: )(?P<name>\S.*?)(?:\([\w.]+\))?"
+            r"(?: --| ) Time elapsed: [\d.,]+ \w+ +<<< (?:FAILURE|ERROR)!$",
             end=r"\[(?:INFO|ERROR|WARNING)\]|Running |Results ?:|Tests run: |\d[\d:-]{7}",
             headline=HEADLINE,
         ),

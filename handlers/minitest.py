@@ -13,9 +13,8 @@ HANDLER = Handler(
     "test",
     signature=any_of(_TOTALS, r"Run options: .*--seed \d"),
     totals=_TOTALS,
-    keep=r"Run options: .*--seed \d",
+    keep=any_of(r"Run options: .*--seed \d", _FINISHED),
     noise=any_of(
-        _FINISHED,
         _HEADING,
         r"# Running(?: tests)?:$|[.SFE]+$|(?:\S.* = )?[\d.]+ s = [.SFE]$|  test_.* (?:PASS|SKIP) \([\d.]+s\)$",
         r"You have skipped tests\.",

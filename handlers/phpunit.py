@@ -17,11 +17,11 @@ HANDLER = Handler(
     "test",
     signature=any_of(_BANNER, r"Tests: \d+, Assertions: \d"),
     totals=_TOTALS,
-    keep=r"Random [Ss]eed: ",
+    keep=r"Random [Ss]eed: |OK, but ",
     noise=any_of(
         _BANNER,
         _LIST,
-        _VERDICT,
+        r"(?:FAILURES|ERRORS|WARNINGS)!$",
         r"[.FEWRSIDN]* +\d+ / \d+ \( *\d+%\)$|Time: .*, Memory: |(?:Runtime|Configuration): | [✔↩∅] |--$|@@ @@$",
         r"--- Expected$|\+\+\+ Actual$|Summary of non-successful tests:",
     ),
@@ -49,6 +49,7 @@ HANDLER = Handler(
             r"[.FEWRSID]*(?:PHP )?(?:Fatal|Parse) error: +(?P<message>.+)",
             body=r"PHP +(?:Stack trace|\d+\.)|Stack trace:|#\d+ |  thrown in ",
         ),
+        Block(r"[A-Z]\w*(?: \([\w\\]+\))?$", severity="noise", after=_BANNER, until=r"Time: ", body=r" ✔ "),
         Block(r"Code Coverage Report", severity="content", body=r" |[\w\\@:]+$"),
     ],
 )

@@ -7,7 +7,7 @@ _GROUP = r" *\+ Exception Group " + TRACEBACK
 _THREAD = r"(?:(?:Current thread|Thread) 0x[0-9a-f]+ (?:\[[^\]]*\] )?|Stack )\(most recent call first\):"
 _STACK = r"~+ Stack of "
 _BODY = any_of(r"  ", TRACEBACK, CHAIN, EXCEPTION, r"[a-z_][\w.]*$")
-_MINOR = any_of(r"[ |]*" + TRACEBACK, CHAIN, r" *\+[-+]")
+_MINOR = any_of(TRACEBACK, CHAIN)
 
 HANDLER = Handler(
     "python_crash",
@@ -15,12 +15,13 @@ HANDLER = Handler(
     signature=any_of(TRACEBACK, _GROUP, _THREAD, _STACK),
     library=LIBRARY,
     blocks=[
+        # A group and each of its members are blocks of their own, so that members that say the same are counted.
         Block(
-            _GROUP,
-            body=r" +[|+]",
+            any_of(_GROUP, r" +\+(?:-\+)?-{16} \d+ -{16}$"),
+            body=r" +(?:\||\+-+$)",
             headline=r" +\| " + EXCEPTION,
-            location=FRAME,
-            minor=_MINOR,
+            detail=rf"(?!{LIBRARY}){FRAME}",
+            minor=r".",
             innermost_last=True,
         ),
         # A traceback after a line of CHAIN continues the one before it.

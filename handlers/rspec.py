@@ -12,8 +12,8 @@ HANDLER = Handler(
     "test",
     signature=any_of(_TOTALS, r"\s*Failure/Error:"),
     totals=_TOTALS,
-    keep=r"Randomized with seed |(?:Line c|C)overage \([\d.]+%\) is below",
-    noise=any_of(_FINISHED, r"Failures:$|Failed examples:$|[.*F]+$|\s+\(compared using |  .*\(PENDING: "),
+    keep=any_of(_FINISHED, r"Randomized with seed |(?:Line c|C)overage \([\d.]+%\) is below"),
+    noise=any_of(r"Failures:$|Failed examples:$|[.*F]+$|\s+\(compared using |  .*\(PENDING: "),
     library=LIBRARY,
     blocks=[
         Block(r"Pending:(?: \(Failures listed|$)", severity="noise"),

@@ -9,7 +9,7 @@ _GCC = r"(?P<file>[^\s:]+):(?P<line>\d+):\d+: (?P<severity>\w+): (?P<message>.+)
 HANDLER = Handler(
     "shellcheck",
     "lint",
-    signature=any_of(_SAYS, _GCC),
+    signature=any_of(r"\s*\^-*\^? SC\d{4}\b", _GCC),
     command=r"shellcheck\b",
     noise=r"For more information:$|  https://www\.shellcheck\.net/wiki/",
     blocks=[

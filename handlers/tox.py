@@ -12,10 +12,13 @@ HANDLER = Handler(
     "runner",
     signature=_STEP,
     totals=r"  (?:congratulations :\)|evaluation failed :\()",
-    keep=r"  [\w.-]+: (?:FAIL code|SKIP \()|ERROR: +[\w.-]+: (?:commands failed|InterpreterNotFound|could not install)",
+    keep=any_of(
+        r"  [\w.-]+: (?:FAIL code|SKIP \(|OK \(|commands succeeded)",
+        r"ERROR: +[\w.-]+: (?:commands failed|InterpreterNotFound|could not install)",
+    ),
     noise=any_of(
         _STEP,
-        r"[\w.-]+: (?:OK ✔|FAIL ✖|SKIP ⚠) in |  [\w.-]+: (?:OK \(|commands succeeded)|_+ summary _+$",
+        r"[\w.-]+: (?:OK ✔|FAIL ✖|SKIP ⚠) in |_+ summary _+$",
         r"[\w.-]+ (?:create|recreate|installed|run-test-pre): |[\w.-]+ runtests: PYTHONHASHSEED|GLOB sdist-make: ",
     ),
     step=_STEP,
