@@ -12,6 +12,7 @@ from boundrun.summary.rules import KINDS, Handler
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from boundrun.settings import Settings
+    from boundrun.user_handlers import UserHandler
 
 NO_HANDLER = "none"
 
@@ -26,10 +27,26 @@ def canonical(name: str) -> str:
     return name.strip().lower().replace("-", "_")
 
 
+def handler_folders(settings: Settings) -> list[str]:
+    """The project's, then the user's."""
+    project = os.path.join(os.path.dirname(settings.project_file), ".boundrun", "handlers")
+    return [project, os.path.join(os.path.dirname(settings.user_file), "handlers")]
+
+
+def handler_files(settings: Settings) -> dict[str, str]:
+    """By name. The project's hides the user's of the same name, and either hides the built-in one."""
+    found: dict[str, str] = {}
+    for folder in filter(os.path.isdir, handler_folders(settings)):
+        for entry in sorted(os.listdir(folder)):
+            path = os.path.join(folder, entry)
+            if entry.lower().endswith(".toml") and not entry.startswith(".") and os.path.isfile(path):
+                found.setdefault(canonical(entry[:-5]), path)
+    return found
+
+
 def check_handler_name(name: str | None, settings: Settings) -> None:
-    if name is None or canonical(name) in (NO_HANDLER, *CUES):
-        return
-    raise UsageError(f"unknown handler {name!r}{nearest(name, list(CUES))}")
+    if name is not None and canonical(name) not in (known := [NO_HANDLER, *CUES, *handler_files(settings)]):
+        raise UsageError(f"unknown handler {name!r}{nearest(name, known)}")
 
 
 class Catalogue:
@@ -37,19 +54,38 @@ class Catalogue:
         self._asked_for = asked_for and canonical(asked_for)
         self._command = " ".join([os.path.basename(argv[0]), *argv[1:]])[:1000] if argv else ""
         self.problems: list[str] = []
+        self.own: list[UserHandler] = []
+        for name, path in handler_files(settings).items() if self._asked_for != NO_HANDLER else ():
+            from boundrun import user_handlers
+
+            try:
+                self.own.append(user_handlers.load(name, path))
+            except UsageError as error:
+                self.problems.append(f"handler {name} was left out: {error}")
 
     def candidates(self, sample: str) -> list[Handler]:
         if self._asked_for == NO_HANDLER:
             return []
-        found = []
+        found: list[Handler] = [*self.own]
+        replaced = {handler.name for handler in self.own}
         sample = f"\n$ {self._command} \n{sample}\n"
         for name, cues in CUES.items():
-            if name == self._asked_for or any(cue in sample for cue in cues):
+            if name not in replaced and (name == self._asked_for or any(cue in sample for cue in cues)):
                 try:
                     found.append(built_in(name))
                 except Exception as error:  # one broken handler must not cost the others
                     self.problems.append(f"handler {name} was left out: {reason(error)}")
-        return sorted(found, key=lambda handler: (not self.is_asked_for(handler), KINDS.index(handler.kind)))
+        return sorted(found, key=self._precedence)
 
     def is_asked_for(self, handler: Handler) -> bool:
-        return canonical(handler.name) == self._asked_for or bool(handler.test(handler.command)(self._command))
+        return handler.name == self._asked_for or bool(handler.test(handler.command)(self._command))
+
+    def drop_runaways(self) -> bool:
+        """Whether a user's handler was stopped half-way, so that the analysis has to be done without it."""
+        stopped = [handler for handler in self.own if handler.runaway]
+        self.problems += [f"handler {handler.name} was left out: {handler.runaway}" for handler in stopped]
+        self.own = [handler for handler in self.own if not handler.runaway]
+        return bool(stopped)
+
+    def _precedence(self, handler: Handler) -> tuple[bool, bool, int]:
+        return handler not in self.own, not self.is_asked_for(handler), KINDS.index(handler.kind)

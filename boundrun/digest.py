@@ -48,7 +48,7 @@ def digest(job: Job, source: Source) -> Result:
 
             analysis = analyse_run(job, source)
             record.lines = analysis.lines.total
-            body = compose(analysis, _room(job, is_whole=False), _room(job, is_whole=True), wide=job.wide)
+            body = compose(analysis, *body_rooms(job), wide=job.wide)
             causes = analysis.cause_list() if job.with_causes else []
         except Exception as error:  # our failure must not become the command's
             job.notes.append(f"only the last lines are shown, since the summary failed ({reason(error)})")
@@ -77,9 +77,17 @@ def analyse_run(job: Job, source: Source) -> Analysis:
 
     record = job.record
     catalogue = Catalogue(job.settings, record.argv, record.handler)
-    analysis = analyse(source(), catalogue, exit=record.exit, cut_short=job.cut_short, redact=job.settings.redact)
+    while True:
+        analysis = analyse(source(), catalogue, exit=record.exit, cut_short=job.cut_short, redact=job.settings.redact)
+        if not catalogue.drop_runaways():
+            break
     job.notes += catalogue.problems + analysis.notes
     return analysis
+
+
+def body_rooms(job: Job) -> tuple[int, int]:
+    """For a part of the output, and for all of it."""
+    return _room(job, is_whole=False), _room(job, is_whole=True)
 
 
 def _room(job: Job, is_whole: bool) -> int:

@@ -62,6 +62,10 @@ CUES: dict[str, tuple[str, ...]] = {
         " --version ",
     ),
     # Task runners and CI
+    "github_actions": ("##[",),
+    "gitlab_ci": ("gitlab-runner", "ERROR: Job failed"),
+    "travis": ("Build language: ", "Your build "),
+    "jenkins": ("Finished: ", "[Pipeline] "),
     **_cues_js.CUES,
     **_cues_py.CUES,
     **_cues_native.CUES,

@@ -10,6 +10,7 @@ SUBCOMMANDS = {
     "summarize": "store and summarise a log that exists already",
     "list": "recent runs",
     "prune": "delete old runs",
+    "handlers": "list, explain, write and test the rules for each tool",
     "config": "settings and where they come from",
 }
 _OWN_ERROR = 125

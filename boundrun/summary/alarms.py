@@ -1,6 +1,14 @@
 """How alarming a line sounds, in any tool's output and in the main human languages."""
 
+from __future__ import annotations
+
 import re
+from bisect import bisect_right
+from itertools import accumulate
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 NONE, WARNING, WEAK, STRONG = range(4)
 
@@ -18,6 +26,7 @@ STEMS = (
     *("timeout", "timed", "killed", "fault", "dumped", "missing", "expect", "conflict", "reject", "such", "space"),
     *("memory", "critical", "severe", "mismatch", "broken", "violat", "exceed", "overflow", "deadlock", "corrupt"),
     *("unauthori", "forbidden", "unrecogni", "unsupported", "sigsegv", "sigill", "sigbus", "caused", "problem"),
+    *("exit", "found", "sigabrt"),
     *("fehl", "ausnahme", "échec", "échou", "fall", "falh", "exce", "fout", "mislukt", "błąd", "hata"),
     *("ошибк", "сбой", "удалось", "исключение", "помилка", *_UNSPACED.split("|"), *_MARKS),
 )
@@ -48,6 +57,7 @@ _STRONG_FOREIGN = re.compile(rf"(?i)(?:\b(?:{_FOREIGN})(?: \w+)?|{_UNSPACED}) ?[
 _WEAK = re.compile(
     rf"{_BEFORE}(?:errors?|errored|fail(?:s|ed|ing|ures?)?|fatal|panic|exceptions?|abort(?:ed|ing)?|crash(?:ed)?|cannot"
     r"|can't|couldn't|(?:could|can|did|does|was|is) ?n[o']t \w+|not (?:found|available|defined|permitted|allowed|supported)"
+    r"|exit(?:ed|ing)? (?:with )?(?:code|status):? [1-9]\d*|no \w+ found"
     r"|unable to|undefined|unresolved|unknown|invalid|illegal|denied|refused|timeout|timed out|killed|missing|unexpected"
     r"|expected|expecting|conflicts?|rejected|no such|mismatch(?:ed)?|broken|violat\w+|exceed(?:s|ed)|overflow|deadlock"
     rf"|corrupt\w*|unauthori[sz]ed|forbidden|unrecogni[sz]ed|unsupported|assert(?:ion)?|problems?|{_FOREIGN}){_AFTER}"
@@ -56,11 +66,20 @@ _WEAK = re.compile(
 _WARNING = re.compile(rf"{_BEFORE}(?:warn(?:ings?)?|deprecated){_AFTER}|[a-z]warning:")
 _SAYS_WARNING = re.compile(r"(?i)(?:^|[\s\[:])(?:\w*warning(?: ?\[.{1,40}\])?[:\]]|warn\b)")
 _SAYS_ROUTINE = re.compile(r"\b(?:INFO|DEBUG|TRACE)\b|\[(?:info|debug)\]")
-_STEM = re.compile("|".join(STEMS))
 
 
-def has_stem(lowered: str) -> bool:
-    return _STEM.search(lowered) is not None
+def with_stems(words: Iterable[bytes]) -> set[bytes]:
+    """Those of the words that could make a line alarming."""
+    listed = list(words)
+    lowered = b"\n".join(listed).decode().lower()
+    found = set()
+    for stem in STEMS if not lowered.isascii() else filter(str.isascii, STEMS):
+        at = lowered.find(stem)
+        while at >= 0:
+            found.add(at)
+            at = lowered.find(stem, at + 1)
+    starts = list(accumulate((len(word) + 1 for word in lowered.split("\n")), initial=0))
+    return {listed[bisect_right(starts, at) - 1] for at in found}
 
 
 def says_passed(line: str) -> bool:

@@ -25,7 +25,7 @@ class Cause:
         self.count = sum(member.count for member in members)
         self.weight = 1.0  # less for what lies outside the step that failed
 
-    def variants(self, texts: list[str]) -> list[Finding]:
+    def variants(self, texts: list[str], every_place: bool) -> list[Finding]:
         """The other members that add something: rare wordings first, then other values at other places."""
         frequency = Counter(self.wordings)
         by_wording = dict(zip(reversed(self.wordings), reversed(self.members), strict=True))
@@ -35,7 +35,9 @@ class Cause:
         for member in self.members:
             place = (member.file, member.line)
             values = "\n".join([texts[index] for index in member.indexes[:8] if index != member.heading])
-            if member is not self.first and member.name and place not in places and values not in said:
+            elsewhere, other_values = place not in places, values not in said
+            adds = (elsewhere or other_values and len(self.members) == 2) if every_place else elsewhere and other_values
+            if member is not self.first and adds and (member.name or every_place):
                 chosen.append(member)
             places.add(place)
             said.add(values)
@@ -71,7 +73,7 @@ def group(findings: list[Finding], texts: list[str]) -> list[Cause]:
     families: dict[tuple[str, str, str], list[tuple[str, Finding]]] = {}
     for finding in findings:
         wording = _wording(finding, texts)
-        kind = finding.code or _QUOTED.sub("''", wording)
+        kind = finding.code or finding.family.decode() or _QUOTED.sub("''", wording)
         if finding.severity == "content" and not finding.code:
             kind = str(finding.heading)
         families.setdefault((finding.handler.name, finding.severity, kind), []).append((wording, finding))

@@ -1,14 +1,16 @@
 """Shortens a long line to its start, its end, and the stretches in between that matter."""
 
 import re
+from collections import Counter
 
 from boundrun.summary import credentials
 from boundrun.summary.text import CUT
 
-_WORDS = ("error", "fail", "fatal", "exception", "panic", "denied")
-_NOTHING_WRONG = re.compile(r"""\w*["']?\s?[:=]\s?(?:0\b|null|false|none|\[\]|"")""")
+_WORDS = (b"error", b"fail", b"fatal", b"exception", b"panic", b"denied")
+_SOMETHING_WRONG = rb"""(?!\w{0,8}["']?\s?[:=]\s?(?:0\b|null|false|none|\[\]|"")).{0,32}"""
+_FOLDED = bytes.maketrans(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ23456789", b"abcdefghijklmnopqrstuvwxyz11111111")
+_INCIDENTAL = b"01"
 _MOST_STRETCHES = 3
-_MOST_LOOKS = 200
 _MOST_CREDENTIALS = 64
 
 
@@ -34,18 +36,14 @@ def clipped(line: str, width: int) -> str:
 
 def _alarming(line: str, start: int, end: int, width: int) -> list[tuple[int, int]]:
     """Around the alarm words that stand in the rarest surroundings."""
-    lowered = line.encode("ascii", "replace").lower().decode()  # keeps every position
-    seen: dict[str, list[int]] = {}
+    plain = line.encode("ascii", "replace").translate(_FOLDED)  # keeps every position
+    seen: Counter[bytes] = Counter()
     for word in _WORDS:
-        at = start
-        for _ in range(_MOST_LOOKS):
-            at = lowered.find(word, at + 1, end)
-            if at < 0:
-                break
-            if not _NOTHING_WRONG.match(lowered, at):
-                seen.setdefault(re.sub(r"[\d\W]", "", lowered[max(0, at - 8) : at + 24]), []).append(at)
-    rarest = sorted(seen.values(), key=lambda places: (len(places), places[0]))[:_MOST_STRETCHES]
-    if len(seen) > 4 * _MOST_STRETCHES:  # program text, in which such words are ordinary
+        if word in plain:
+            seen.update(re.compile(word + _SOMETHING_WRONG).findall(plain, start, end))
+    kinds = {text.translate(None, _INCIDENTAL)[:20]: text for text in reversed(seen)}
+    if len(kinds) > 4 * _MOST_STRETCHES:  # program text, in which such words are ordinary
         return []
+    places = [plain.find(text, start) for text in sorted(kinds.values(), key=seen.__getitem__)[:_MOST_STRETCHES]]
     reach = min(width // 3, 200)
-    return [(max(0, places[0] - reach), places[0] + reach) for places in rarest]
+    return [(max(0, at - reach), at + reach) for at in places]

@@ -10,7 +10,7 @@ from boundrun.summary.findings import Finding
 from boundrun.summary.generic import GENERIC
 from boundrun.summary.page import WIDTH, Page
 from boundrun.summary.plain import SHORT_BYTES, Body
-from boundrun.summary.siblings import sibling_note
+from boundrun.summary.siblings import sibling_note, without_times
 from boundrun.summary.text import marked
 
 # The budget is a ceiling. These are the sizes at which a summary is enough, at the default budget.
@@ -71,7 +71,7 @@ class Composer:
         self._add_headlines(errors, page.room * 3 // 4)
         if not self._explained:
             self._add_loose(0.5, page.room // 4)
-        self._add_headlines(self._likeliest(guessed), page.used + self._share(700, page.left // 2))
+        self._add_guesses(guessed)
         credential_lines.add_credentials(page, self._credentials, page.room // 4)
         self._add_names(page.left // 4)
         for allowance in (250, self._enough(1100)):
@@ -188,10 +188,10 @@ class Composer:
         self.page.add_each(indexes, f"{member.handler.name}: detail", allowance)
 
     def _add_variants(self, causes: list[Cause]) -> None:
-        """Other members of a cause in full: all if there are few, else those that differ, one cause after another."""
+        """Other members of a cause in full: those that differ, one cause after another."""
         causes = [cause for cause in causes if cause in self._shown and len(cause.members) > 1]
         few = sum(len(cause.members) for cause in causes) <= _FEW
-        queues = [(cause, self._hidden(cause) if few else cause.variants(self._texts)) for cause in causes]
+        queues = [(cause, cause.variants(self._texts, every_place=few)) for cause in causes]
         limit = self._enough(_ENOUGH_VARIANTS)
         for turn in range(_FEW * int(self._scale)):
             for cause, queue in queues:
@@ -215,7 +215,7 @@ class Composer:
     def _scored_loose_lines(self) -> list[tuple[float, int]]:
         analysis = self._analysis
         last = len(analysis.lines) - 1
-        reports = [report for _, report in analysis.steps.failed]
+        reports = [report for _, report in analysis.steps.failed if analysis.weights[report] == 1]
         endings = dict.fromkeys(reports, 0.5 if self._explained else 0.8)
         endings |= {span.stop - 1: 0.8 if self._explained else 1.0 for span in analysis.steps.spans}
         concluded = self._explained and max(analysis.totals, default=-1) > analysis.failures[-1].heading
@@ -224,9 +224,12 @@ class Composer:
         self._scores = analysis.loose.scores(analysis.weights, endings, crashes)
         return sorted(((score, index) for index, score in self._scores.items()), reverse=True)
 
-    def _likeliest(self, guessed: list[Cause]) -> list[Cause]:
+    def _add_guesses(self, guessed: list[Cause]) -> None:
         """Where there are too many to show, the rare ones and those near the end come first."""
-        return sorted(guessed, key=lambda cause: (cause.count > _FEW, -self._scores[cause.first.heading]))
+        guessed.sort(key=lambda cause: (cause.count > _FEW, -self._scores[cause.first.heading]))
+        for cause in guessed[:100]:
+            self._analysis.evidence.identify(cause.first)
+        self._add_headlines(guessed, self.page.used + self._share(700, self.page.left * (3 if self._wide else 4) // 6))
 
     def _add_loose(self, least: float, allowance: int) -> None:
         chosen = (index for score, index in self._loose if score >= least and index not in self.page)
@@ -235,24 +238,28 @@ class Composer:
 
     def _add_unclaimed(self, guessed: list[Cause]) -> None:
         analysis, page = self._analysis, self.page
-        if self._wide:
-            self._add_loose(0.15, page.left * 9 // 10)
-        elif self._explained or analysis.passing:
+        if self._explained or analysis.passing:
             self._add_loose(0.6, self._enough(600))
         else:
+            self._add_loose(0.6, page.left // 4)
+            self._add_detail(guessed, EVIDENCE, 600, page.used + page.left // 3)
+            self._add_variants(guessed)
+        if self._wide:
+            self._add_loose(0.15, page.left * 9 // 10)
+        elif not (self._explained or analysis.passing):
             for cause in guessed:
                 members = [member.heading for member in cause.members]
-                if cause in self._shown and 1 < cause.count == len(members) <= _NAMED:
-                    if len({self._texts[index] for index in members}) > 1:
-                        page.add(members, "generic rules", limit=page.room * 9 // 10)
-            self._add_loose(0.3, max(self._enough(_ENOUGH_UNEXPLAINED) - page.used, page.left // 3))
+                if cause in self._shown and cause.count <= _NAMED and _differ(cause, self._texts):
+                    page.add(members, "generic rules", limit=page.room * 9 // 10)
+            self._add_loose(0.2, max(self._enough(_ENOUGH_UNEXPLAINED) - page.used, page.left // 4))
         ran_to_its_end = analysis.totals or analysis.steps.failed or analysis.is_content
         if not (ran_to_its_end or self._explained):
             self._add_last_lines(3, 500)
             page.add_each(range(min(2, len(analysis.lines))), "first lines", 200)
 
     def _add_content(self, causes: list[Cause]) -> None:
-        if self._analysis.is_content or (causes and not self._wide):
+        causes = [cause for cause in causes if cause.weight == 1]
+        if self._analysis.is_content or causes:
             from boundrun.summary.content import add_content
 
             add_content(self._analysis, self.page, causes)
@@ -262,7 +269,9 @@ class Composer:
         doubtful = [cause for cause in known if cause not in self._shown and cause.severity != "content"]
         self._add_headlines(doubtful, self.page.used + self.page.left // 2)
         self._add_detail(doubtful, EVIDENCE, 500, self.page.used + self.page.left // 2)
+        self._add_detail(list(self._shown), CONTEXT, 2000, self.page.used + self.page.left // 2)
         self._add_loose(0.05, self.page.left)
+        self.page.widen(4 * WIDTH)
 
     def _finish(self) -> Body:
         analysis, page = self._analysis, self.page
@@ -278,6 +287,11 @@ class Composer:
             self._note(cause, self._name_room[cause])
             page.move_note(anchor, max(index for index in self._shown[cause][0].indexes if index in page))
         return page.render()
+
+
+def _differ(cause: Cause, texts: list[str]) -> bool:
+    """Whether the members differ in more than the time at which they were logged."""
+    return len({without_times(texts[member.heading]) for member in cause.members}) > 1
 
 
 def _unseen_note(unseen: list[Cause], analysis: Analysis) -> str:

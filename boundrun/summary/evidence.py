@@ -191,3 +191,8 @@ class Evidence:
                 lead = [line for line in source[max(0, position - 5) : position] if indentation(self._texts[line]) > 3]
                 return dict.fromkeys(lead, CONTEXT if rank == EVIDENCE else MINOR) | {index: rank}
         return {}
+
+
+def looks_like_evidence(text: str) -> bool:
+    """A value, a line of a diff, or a source line that is pointed at."""
+    return any(pattern.match(text) for pattern in (_VALUE, _DIFFERENCE, _POINTED))

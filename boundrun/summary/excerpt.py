@@ -82,9 +82,10 @@ def pieces(chunks: Iterable[bytes]) -> Iterator[bytes]:
         else:
             open_line += block
             if len(open_line) >= LONGEST_LINE:
-                # The overlap lets a word or a credential that straddles the cut be seen whole next time.
-                abridged, open_line = _abridge(abridged, open_line), open_line[-500:]
-    if open_line:
+                # Between two words if possible, so that no credential is cut in two.
+                cut = max(open_line.rfind(mark, -2000) for mark in b' ,"') + 1 or len(open_line)
+                abridged, open_line = _abridge(abridged, open_line[:cut]), open_line[cut:]
+    if open_line or abridged:
         yield (_abridge(abridged, open_line).encode() if abridged else open_line) + b"\n"
 
 

@@ -34,6 +34,7 @@ class Finding:
         self.headlines: list[int] = []
         self.place: int | None = None  # the line that gives the place in the project's own code
         self.count = 1
+        self.family = b""  # of a line that only the generic rules know: its constant words
         self.learn(groups)
 
     def learn(self, groups: dict[str, str]) -> None:

@@ -15,7 +15,9 @@ _PLACE = re.compile(
     r"|(?<![\w./\\@+~-])(?P<file2>[\w./\\@+~-]{1,300}\.[A-Za-z]\w{0,9})"
     r"""(?::(?:line )?|\(|["']?,? (?:on )?line )(?P<line2>\d{1,7})(?!\d|\.\d)"""
 )
-_FRAME = re.compile(r"""\s*(?:at |File "|from \S+:\d|#\d+ |# [./]|\d+: (?:0x|[\w<]+::)|❯ |\.\.\. \d+ (?:more|common))""")
+_FRAME = re.compile(
+    r"""\s*(?:at |File "|from \S+:\d|#\d+ |# [./]|\d+: (?:0x|[\w<]+::)|❯ |\.\.\. \d+ (?:more|common))"""
+)
 _LIBRARY = re.compile(
     r"node_modules|[/\\](?:site|dist)-packages[/\\]|/lib/python\d|<frozen |\bnode:\w|\(internal/|\(<anonymous>\)"
     r"|/usr/(?:local/)?(?:lib|include|share/php|share/rubygems)|/gems/|/vendor/|\.\./(?:sysdeps|csu|nptl)/|libc\.so"

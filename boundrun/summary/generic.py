@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections import Counter
+from itertools import compress
 
 from boundrun.summary import alarms
+from boundrun.summary.evidence import looks_like_evidence
 from boundrun.summary.findings import Finding, indentation
 from boundrun.summary.frames import Frames, is_frame, place_in
 from boundrun.summary.lines import Lines
@@ -14,129 +17,172 @@ from boundrun.summary.shapes import Shapes
 
 GENERIC = Handler("generic", "crash")
 _ALARM = Block("")
-_LONGEST_BLOCK = 60
+_LONGEST_BLOCK = 200
 
-_ALARM_WORTH = {alarms.NONE: 0.0, alarms.WARNING: 0.22, alarms.WEAK: 0.55, alarms.STRONG: 1.0}
+_ALARM_WORTH = {alarms.NONE: 0.0, alarms.WARNING: 0.25, alarms.WEAK: 0.55, alarms.STRONG: 1.0}
 _PLACE_WORTH = 0.45
-# What the second, third and fourth line of one family is still worth.
-_AGAIN = (1.0, 0.7, 0.5, 0.35)
-_FADE_AFTER, _FADE_BEFORE = 0.9, 0.72
-_FADE_FROM_END = 0.97
-_FEW_ODD = 20
+_COUNTS_WORTH = 0.6
+_FIRST_OF_FAMILY_WORTH = 0.22
+# What the first, second and third line of one family are worth; later ones get the last figure.
+_AGAIN = (1.0, 0.6, 0.35, 0.1)
+_SOURCE = 0.3  # a line that is worth this much lends worth to its neighbours
+
+# How much a line says, wherever it stands.
+_UNUSUAL, _FAMILIAR, _ROUTINE, _DULL, _EMPTY = 1.0, 0.7, 0.35, 0.15, 0.05
+_FEW_ODD = 25
 _SAYS_NOTHING = re.compile(r"[\W_]*$")
-_STARTS_WITH_PLACE = re.compile(r"\W{0,4}[\w./\\@+~-]+\.\w{1,9}[:(]\d")
+_STARTS_WITH_PLACE = re.compile(r"\W{0,4}(?:[\w./\\@+~-]+\.\w{1,9}[:(]\d|\d+:\d+ )")
+_COUNTS = re.compile(
+    r"(?i)\b\d+ (?:\w+ )?(?:pass|fail|error|warning|test|spec|example|problem|issue)|(?:pass|fail)\w*: +\d"
+)
 
 
 class Loose:
-    """The lines that no handler has claimed, each with a score for how likely a reader needs it."""
+    """The lines that no handler has claimed. Within this class a line is known by its position among them."""
 
     def __init__(self, lines: Lines, indexes: list[int], frames: Frames) -> None:
         self._lines, self._frames = lines, frames
         self.indexes = [index for index in indexes if lines.texts[index]]
         self._texts = texts = [lines.texts[index] for index in self.indexes]
-        self._shapes = shapes = Shapes(texts)
-        judged = {
-            text: alarms.level(text) for text in {t for t, may in zip(texts, shapes.may_alarm, strict=True) if may}
-        }
+        self._shapes = Shapes(texts)
+        judged = {text: alarms.level(text) for text in set(compress(texts, self._shapes.may_alarm))}
         self._levels = [judged.get(text, alarms.NONE) for text in texts]
+
+    @property
+    def families(self) -> dict[int, bytes]:
+        return dict(zip(self.indexes, self._shapes.families, strict=True))
 
     def findings(self) -> list[Finding]:
         """Each line that plainly reports a failure, with what is indented under it."""
-        found: list[Finding] = []
-        texts, lines = self._lines.texts, self._lines
-        loose = set(self.indexes)
-        strong = [index for index, level in zip(self.indexes, self._levels, strict=True) if level == alarms.STRONG]
-        starts = set(strong)
-        for index in strong:
-            finding = Finding(GENERIC, _ALARM, index, {"message": texts[index]})
-            finding.headlines = [index]
+        found, texts, lines = [], self._texts, self._lines
+        for at in (at for at, level in enumerate(self._levels) if level == alarms.STRONG):
+            index, depth = self.indexes[at], indentation(texts[at])
+            finding = Finding(GENERIC, _ALARM, index, {"message": texts[at]})
+            finding.headlines, finding.family = [index], self._shapes.families[at]
             finding.count += lines.repeats.get(lines.numbers[index], 0)
-            depth = indentation(texts[index])
-            for later in range(index + 1, index + _LONGEST_BLOCK):
-                if later not in loose or later in starts or indentation(texts[later]) <= depth:
+            for later in range(at + 1, min(at + _LONGEST_BLOCK, len(texts))):
+                near = lines.numbers[self.indexes[later]] - lines.numbers[self.indexes[later - 1]] <= 2
+                if not near or self._levels[later] == alarms.STRONG or indentation(texts[later]) <= depth:
                     break
-                finding.indexes.append(later)
+                finding.indexes.append(self.indexes[later])
+            if (heading := self._heading_of(at)) is not None:
+                finding.under = self.indexes[heading]
             found.append(finding)
         return found
 
     def scores(self, weights: list[float], endings: dict[int, float], anchors: list[int]) -> dict[int, float]:
-        """`endings` are lines before which the last words matter; `anchors` are failures that handlers found."""
-        if not self.indexes:
-            return {}
-        interest = [self._interest(position) for position in range(len(self.indexes))]
-        own = self._own_worth([weights[index] for index in self.indexes], interest)
-        sources = [worth if worth >= 0.3 else 0.0 for worth in own]
-        before = self._spread(sources, interest, _FADE_BEFORE, backwards=True)
-        after = self._spread(sources, interest, _FADE_AFTER, backwards=False)
-        last_words = self._spread(self._at(endings), interest, _FADE_FROM_END, backwards=True)
-        lead_in = self._spread(self._at(dict.fromkeys(anchors, 0.6)), interest, _FADE_BEFORE, backwards=True)
-        odd = self._oddness(interest)
-        return {
-            index: weights[index]
-            * (max(own[at], 0.8 * interest[at] * max(before[at], after[at], lead_in[at])) + 0.3 * odd[at])
-            + max(0.8 * last_words[at] * interest[at] * (1 + own[at]), weights[index] * 0.7 * odd[at])
-            for at, index in enumerate(self.indexes)
-        }
+        """How likely a reader needs each line, from 0 to about 2.
 
-    def _interest(self, position: int) -> float:
-        """How much the line says, wherever it stands."""
-        text, size = self._texts[position], self._shapes.family_sizes[position]
-        if size > 60:
-            return 0.1
-        if text.count("\ufffd") > 3 or _SAYS_NOTHING.match(text):
-            return 0.15 if len(text) > 4 else 0.4
+        `endings` are lines before which the last words matter, and `anchors` failures that a handler found.
+        """
+        focus = [weights[index] for index in self.indexes]
+        interest = list(map(self._interest, self._texts, self._shapes.family_sizes))
+        odd = self._oddness(interest, focus)
+        own = self._own_worth(focus, interest, endings)
+        sources = [
+            max(worth, 0.6 * one) if worth >= _SOURCE or one > 0.5 else 0.0 for worth, one in zip(own, odd, strict=True)
+        ]
+        before_crash = self._at(dict.fromkeys(anchors, 0.8))
+        lead_in = list(map(max, sources, before_crash))
+        after = _spread(sources, interest, 0.95, 0.7)
+        before = _spread(lead_in[::-1], interest[::-1], 0.8, 0.5)[::-1]
+        last_words = _spread(self._at(endings)[::-1], interest[::-1], 0.98, 0.95)[::-1]
+        scores = []
+        for at, text in enumerate(self._texts):
+            near = max(after[at], before[at])
+            if near >= 0.15 and interest[at] < _UNUSUAL and self._supports(text):
+                interest[at] = _UNUSUAL
+            evidence = focus[at] * max(own[at], 0.85 * interest[at] * near)
+            standing = max(0.8 * last_words[at] * interest[at] * (1 + own[at]), odd[at])
+            scores.append(max(evidence, standing) + 0.3 * min(evidence, standing))
+        # What was being done when it failed, however routine, and the heading that a failure stands under.
+        for at in (at for at, worth in enumerate(lead_in) if worth >= 0.5):
+            lifted = (
+                (at, before_crash[at]),
+                (max(at - 1, 0), 0.4 * own[at]),
+                (self._heading_of(at), 0.6 * sources[at]),
+            )
+            for other, score in lifted:
+                if other is not None and interest[other] > _EMPTY:
+                    scores[other] = max(scores[other], score * focus[at])
+        return dict(zip(self.indexes, scores, strict=True))
+
+    def _heading_of(self, at: int) -> int | None:
+        depth = indentation(self._texts[at])
+        for above in range(at - 1, max(at - 40, -1) if depth else at, -1):
+            if indentation(self._texts[above]) < depth:
+                near = self.indexes[at] - self.indexes[above] <= 2 * (at - above) + 1
+                return above if near and not _SAYS_NOTHING.match(self._texts[above]) else None
+        return None
+
+    def _supports(self, text: str) -> bool:
+        """Whether a line that is routine elsewhere is evidence when it stands beside an alarm."""
         if alarms.says_passed(text):
-            return 0.05
-        if text[0] in " \t#" and self._frames.is_foreign_frame(text):
-            return 0.2
-        return 1.0 if size < 4 else 0.75 if size < 25 else 0.35
+            return False
+        return looks_like_evidence(text) or (place_in(text) is not None and not self._frames.is_library(text))
 
-    def _own_worth(self, weights: list[float], interest: list[float]) -> list[float]:
-        shapes, worths = self._shapes, [0.0] * len(self._texts)
+    def _interest(self, text: str, family_size: int) -> float:
+        if family_size > 200:
+            return 2 * _EMPTY
+        if alarms.says_passed(text) or text.count("\ufffd") > 3:
+            return _EMPTY
+        if (text[0] in " \t#" and self._frames.is_foreign_frame(text)) or _SAYS_NOTHING.match(text):
+            return _DULL
+        return (
+            _UNUSUAL if family_size < 4 else _FAMILIAR if family_size < 20 else _ROUTINE if family_size < 60 else _DULL
+        )
+
+    def _own_worth(self, focus: list[float], interest: list[float], endings: dict[int, float]) -> list[float]:
+        shapes, worths = self._shapes, []
         seen: Counter[tuple[bytes, float]] = Counter()
+        routines = len({family for family, size in zip(shapes.families, shapes.family_sizes, strict=True) if size > 3})
+        first_of_family = _FIRST_OF_FAMILY_WORTH * min(1.0, 12 / max(routines, 1))
         for at, (text, level) in enumerate(zip(self._texts, self._levels, strict=True)):
+            earlier = seen[shapes.families[at], focus[at]]
+            seen[shapes.families[at], focus[at]] = earlier + 1
             worth = _ALARM_WORTH[level]
-            if level == alarms.NONE and ":" in text and _STARTS_WITH_PLACE.match(text) and interest[at] != 0.05:
-                worth = _PLACE_WORTH
-            if not worth:
-                continue
-            if level == alarms.WEAK and place_in(text) and not is_frame(text[:12]):
-                worth += 0.15
-            if level != alarms.STRONG and (shapes.is_routine(at) or not shapes.new_words[at]):
-                worth *= 0.8
-            if level != alarms.STRONG and interest[at] == 0.2:
-                worth *= 0.3
-            earlier = seen[shapes.families[at], weights[at]]
-            seen[shapes.families[at], weights[at]] += 1
-            worths[at] = worth * (_AGAIN[earlier] if earlier < len(_AGAIN) else 0.1)
+            if level != alarms.STRONG and earlier < len(_AGAIN) and interest[at] > _EMPTY:
+                if ":" in text and _STARTS_WITH_PLACE.match(text):
+                    worth = max(worth + 0.15, _PLACE_WORTH)
+                if text[0] in " \t#" and is_frame(text) and self._frames.is_library(text):
+                    worth = 0.0
+                elif not earlier and shapes.family_sizes[at] > 3:
+                    worth = max(worth * 0.8, first_of_family)
+            worths.append(worth * _AGAIN[min(earlier, len(_AGAIN) - 1)])
+        for end in {bisect_right(self.indexes, index) for index in endings}:
+            for at in range(max(0, end - 15), end):
+                if interest[at] >= _FAMILIAR and _COUNTS.search(self._texts[at]):
+                    worths[at] = max(worths[at], _COUNTS_WORTH)
         return worths
 
-    def _oddness(self, interest: list[float]) -> list[float]:
-        """An unusual line stands out only if there are few of them."""
-        shapes = self._shapes
-        odd = [
-            (min(1.0, 0.6 + 0.2 * new) if new else 0.3) if size < 4 and worth == 1 else 0.0
-            for new, size, worth in zip(shapes.new_words, shapes.family_sizes, interest, strict=True)
+    def _oddness(self, interest: list[float], focus: list[float]) -> list[float]:
+        """An unusual line stands out only if there are few as unusual as it."""
+        new_words = [
+            min(new, 3) if one == _UNUSUAL and weight == 1 else -1
+            for new, one, weight in zip(self._shapes.new_words, interest, focus, strict=True)
         ]
-        scarcity = min(1.0, _FEW_ODD / max(sum(odd), 1))
-        wordy = min(1.0, _FEW_ODD / max(sum(new >= 3 for new in shapes.new_words), 1))
-        return [one * (wordy if new >= 3 else scarcity) for one, new in zip(odd, shapes.new_words, strict=True)]
+        counts, worth, rivals = Counter(new_words), {-1: 0.0}, 0
+        for new, most in ((3, 0.9), (2, 0.8), (1, 0.7), (0, 0.45)):
+            rivals += counts[new]
+            worth[new] = most * min(1.0, _FEW_ODD / max(rivals, 1)) ** 0.7
+        return list(map(worth.__getitem__, new_words))
 
     def _at(self, marks: dict[int, float]) -> list[float]:
         """Each mark moved to the nearest loose line at or before it."""
-        from bisect import bisect_right
-
         sources = [0.0] * len(self.indexes)
         for index, strength in marks.items():
             if at := bisect_right(self.indexes, index):
-                sources[at - 1] = max(sources[at - 1], strength * 0.99 ** min(index - self.indexes[at - 1], 100))
+                distance = max(index - self.indexes[at - 1] - 2, 0)
+                sources[at - 1] = max(sources[at - 1], strength * 0.99 ** min(distance, 100))
         return sources
 
-    @staticmethod
-    def _spread(sources: list[float], interest: list[float], fade: float, backwards: bool) -> list[float]:
-        """Each source's strength, fading line by line."""
-        spread, strength = [], 0.0
-        for source in reversed(sources) if backwards else sources:
-            strength = max(strength * fade, source)
-            spread.append(strength)
-        return spread[::-1] if backwards else spread
+
+def _spread(sources: list[float], interest: list[float], slowly: float, quickly: float) -> list[float]:
+    """Each source's strength, which carries far through unusual lines and soon dies among routine ones."""
+    spread, strength = [], 0.0
+    for source, one in zip(sources, interest, strict=True):
+        strength *= slowly if one >= _FAMILIAR else quickly
+        if source > strength:
+            strength = source
+        spread.append(strength)
+    return spread

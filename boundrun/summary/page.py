@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 
 from boundrun.summary.clip import clipped
 from boundrun.summary.lines import Lines
 from boundrun.summary.plain import Body
-from boundrun.summary.text import marked
+from boundrun.summary.text import CUT, marked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
 WIDTH = 240
+_DRAWN_RULE = re.compile(r"([─━═⎯])\1{11,}")  # three bytes a character
 _OURS = "[boundrun] "
 
 
@@ -72,6 +74,12 @@ class Page:
             if refused > 3:
                 return
 
+    def widen(self, width: int) -> None:
+        """Show more of the lines that were clipped, the last ones first."""
+        for index in reversed(self._order):
+            if len(self._lines.full(index)) > WIDTH:
+                self.add([index], "", width)
+
     def note(self, index: int, text: str) -> bool:
         """Our words after a shown line, in place of any earlier ones there."""
         old = self._notes.get(index)
@@ -110,10 +118,15 @@ class Page:
                 printed.append(self._texts[index])
             done, note = number, self._notes.get(index)
         text = "".join(f"{line}\n" for line in printed + self._afterwords)
-        return Body(text if self.used <= self.room else "", len(self._order), lines.total, whole=False)
+        body = Body(text if self.used <= self.room else "", len(self._order), lines.total, whole=False)
+        body.page = self
+        return body
 
     def _text(self, index: int, width: int) -> str:
-        return marked((self._lines.labels.get(index, "") + clipped(self._lines.full(index), width)).rstrip())
+        text = clipped(self._lines.full(index), width)
+        if not text.isascii():
+            text = _DRAWN_RULE.sub(rf"\1\1\1{CUT}", text)
+        return marked((self._lines.labels.get(index, "") + text).rstrip())
 
     def _number(self, index: int) -> int:
         return self._lines.numbers[index] if index < len(self._lines) else self._lines.total + 1
@@ -138,7 +151,7 @@ class Page:
             hidden = range(before + 1, after)
             if 0 < len(hidden) == last - first + 1 <= 3:
                 size = sum(size_of(self._text(index, WIDTH)) for index in hidden)
-                if size <= _marker_size(first, last) + 8:
+                if size <= _marker_size(first, last) + (24 if first == last else 8):
                     self.add(hidden, "shorter than a gap's marker")
 
 

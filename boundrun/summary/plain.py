@@ -8,6 +8,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from boundrun.summary.page import Page
+
 SHORT_BYTES = 2000
 _ORDINARY = bytes(range(32, 127)) + b"\t\n"
 _LAST_BYTES = 1 << 16
@@ -15,6 +17,8 @@ _LAST_BYTES = 1 << 16
 
 class Body:
     """The part of a summary that comes from the output."""
+
+    page: Page | None = None  # how its lines were chosen, if they were
 
     def __init__(self, text: str, shown: int, lines: int, whole: bool) -> None:
         self.text, self.shown, self.lines, self.whole = text, shown, lines, whole

@@ -93,6 +93,7 @@ class Handler:
         keep: str = "",
         library: str = "",
         step: str = "",
+        ended: str = "",
         failed: str = "",
         nesting: str = "",
         blocks: Sequence[Block] = (),
@@ -108,6 +109,7 @@ class Handler:
         self.keep = keep  # what it made or changed
         self.library = library  # stack frames that are not the project's own
         self.step = step  # the start of a step that it runs. Group: name
+        self.ended = ended  # where the steps end, if the report of a failure comes only after a clean-up
         self.failed = failed  # it reports that the step, or something that it ran, failed. Group: name
         self.nesting = nesting  # the indentation of a tree
         self.blocks = blocks

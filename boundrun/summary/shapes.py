@@ -8,36 +8,41 @@ from itertools import chain
 from boundrun.summary import alarms
 
 _ZEROED = bytes.maketrans(b"123456789", b"000000000")
+_ZERO, _SLASH, _DOT = b"0/."
 _COMMON = 3
 _ANY = b"*"
-_ROUTINE = 4
 
 
 class Shapes:
-    """A line's family is its words with the rare ones, the numbers and the paths blanked."""
+    """A line's family is its constant words: numbers, paths, and words much rarer than their neighbours are blanked."""
 
     def __init__(self, texts: list[str]) -> None:
         shapes = "\n".join(texts).encode().translate(_ZEROED).split(b"\n") if texts else []
-        counts = Counter(shapes)
-        words = dict(zip(counts, map(bytes.split, counts), strict=True))
+        distinct = dict.fromkeys(shapes)
+        words = dict(zip(distinct, map(bytes.split, distinct), strict=True))
         frequency = Counter(chain.from_iterable(map(words.__getitem__, shapes)))
-        plain = {word for word in frequency if 48 not in word and 47 not in word and 46 not in word[1:-1]}
-        rare = {word for word in plain if frequency[word] < _COMMON}
-        blanked = dict.fromkeys(frequency, _ANY) | {word: word for word in plain - rare}
-        blank = blanked.__getitem__
-        templates = {shape: b" ".join(map(blank, its_words)) for shape, its_words in words.items()}
-        novelty = {shape: len(rare.intersection(its_words)) for shape, its_words in words.items()}
-        for shape, template in templates.items():
-            # Lines that share little but their length are no family.
-            if novelty[shape] > 1 and novelty[shape] > len(words[shape]) - template.count(_ANY) + 1:
-                templates[shape] = shape
-        self.families = list(map(templates.__getitem__, shapes))
-        sizes = Counter(self.families)
-        self.family_sizes = list(map(sizes.__getitem__, self.families))
-        self.new_words = list(map(novelty.__getitem__, shapes))
-        stemmed = {word for word in frequency if alarms.has_stem(word.decode().lower())}
+        plain = {
+            word: times
+            for word, times in frequency.items()
+            if _ZERO not in word and _SLASH not in word and _DOT not in word[1:-1]
+        }
+        described = {shape: _describe(shape, its_words, plain) for shape, its_words in words.items()}
+        self.families = [described[shape][0] for shape in shapes]
+        self.new_words = [described[shape][1] for shape in shapes]
+        self.family_sizes = list(map(Counter(self.families).__getitem__, self.families))
+        stemmed = alarms.with_stems(frequency)
         suspect = {shape: not stemmed.isdisjoint(its_words) for shape, its_words in words.items()}
         self.may_alarm = list(map(suspect.__getitem__, shapes))
 
-    def is_routine(self, position: int) -> bool:
-        return self.family_sizes[position] >= _ROUTINE
+
+def _describe(shape: bytes, words: list[bytes], plain: dict[bytes, int]) -> tuple[bytes, int]:
+    """The line's family, and how many of its words are new to the log."""
+    frequencies = sorted(filter(None, map(plain.get, words)))
+    if not frequencies:
+        return _ANY * len(words), 0
+    usual = frequencies[len(frequencies) // 2]
+    new = frequencies.count(1) + frequencies.count(2)
+    if usual < _COMMON:  # it shares too little with any other line
+        return shape, new
+    least = max(_COMMON, usual // 3)
+    return b" ".join(dict.fromkeys([word if plain.get(word, 0) >= least else _ANY for word in words])), new

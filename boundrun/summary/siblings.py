@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from os.path import commonprefix
 
 from boundrun.summary.causes import Cause
 from boundrun.summary.findings import Finding
 from boundrun.summary.text import fit
 
 _TIME = re.compile(r"[\[(]?\d[\d:.,TZ/+-]*(?: ?m?s)?[\])]?")
+_CLOCK = re.compile(r"\d\d:\d\d[\d:.,]*|\d{4}-\d\d-\d\d")
 _NAME_BYTES = 120
 
 
@@ -31,6 +31,10 @@ def sibling_note(cause: Cause, hidden: list[Finding], count: int, texts: list[st
     return f"{text}: {', '.join(listed + ['...'] * (not complete))}" if listed else text
 
 
+def without_times(text: str) -> str:
+    return _CLOCK.sub("", text)
+
+
 def _names(first: Finding, hidden: list[Finding], texts: list[str]) -> list[str]:
     if first.name:
         names = [member.name.split("::", 1)[-1] if len(hidden) > 12 else member.name for member in hidden]
@@ -41,9 +45,10 @@ def _names(first: Finding, hidden: list[Finding], texts: list[str]) -> list[str]
         by_file: dict[str, list[str]] = {}
         for member in hidden:
             by_file.setdefault(member.file, []).append(member.line)
-        root = commonprefix([first.file, *by_file]).rpartition("/")[0] + "/" if first.file.startswith("/") else ""
+        root = _shared_folder([first.file, *by_file])
         names = [
-            f"{file.removeprefix(root)}:{','.join([*dict.fromkeys(filter(None, at))][:8])}".rstrip(":") for file, at in by_file.items()
+            f"{file.removeprefix(root)}:{','.join([*dict.fromkeys(filter(None, at))][:8])}".rstrip(":")
+            for file, at in by_file.items()
         ]
     else:
         known = set(texts[first.heading].split())
@@ -53,3 +58,11 @@ def _names(first: Finding, hidden: list[Finding], texts: list[str]) -> list[str]
         ]
         names = [] if len(hidden) > 200 else [name.rstrip(":,;") for name in names if ":" not in name[:3]]
     return [fit(name, _NAME_BYTES) for name in dict.fromkeys(names) if name]
+
+
+def _shared_folder(paths: list[str]) -> str:
+    """Of absolute paths; the one that is shown in full has said it already."""
+    folder = paths[0].rpartition("/")[0] if paths[0].startswith("/") else ""
+    while folder and not all(path.startswith(folder + "/") for path in paths):
+        folder = folder.rpartition("/")[0]
+    return folder and folder + "/"

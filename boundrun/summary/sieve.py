@@ -51,19 +51,18 @@ class Sieve:
         excerpt = self._excerpt
         wanted = set(range(_START_LINES if excerpt.total == 0 else self._carried))
         self._sifted += len(piece)
-        if self._sifted <= FULL_SCAN_BYTES:
+        raw = piece.split(b"\n") if self._sifted <= FULL_SCAN_BYTES else []
+        wanted |= self._with_credentials(piece)
+        if raw:
             shapes = piece.translate(None, _DIGITS).split(b"\n")
             counts = Counter(shapes)
             distinct = b"\n".join(counts)
             stems = _STEMS + _RARER_STEMS + (() if distinct.isascii() else _WIDE_STEMS)
-            raw = piece.split(b"\n")
-            wanted |= self._alarming(_lines_with(stems, distinct.lower(), distinct), shapes, counts, raw)
             wanted |= self._odd(shapes, counts, distinct)
+            self._add_alarms(wanted, _lines_with(stems, distinct.lower(), distinct), shapes, counts, raw)
         else:
             excerpt.thin_from, excerpt.thin_to = excerpt.thin_from or excerpt.total + 1, excerpt.total + lines
-            raw = []
             wanted |= self._thin(piece)
-        wanted |= self._with_credentials(piece)
         self._carried = min(_AFTER, max(wanted, default=0) + 1 - lines)
         if kept := sorted(index for index in wanted if 0 <= index < lines):
             raw = raw or piece.split(b"\n")
@@ -72,28 +71,27 @@ class Sieve:
             excerpt.numbers += [excerpt.total + 1 + index for index in kept]
         excerpt.total += lines
 
-    def _alarming(
-        self, found: Iterator[bytes], shapes: list[bytes], counts: Counter[bytes], raw: list[bytes]
-    ) -> set[int]:
-        wanted: set[int] = set()
-        first: dict[bytes, int] = {}
-        for shape in dict.fromkeys(found):
-            key = hash(shape.translate(None, _HEX))
+    def _add_alarms(
+        self, wanted: set[int], found: Iterator[bytes], shapes: list[bytes], counts: Counter[bytes], raw: list[bytes]
+    ) -> None:
+        keys = {shape: key for shape in set(found) if (key := hash(shape.translate(None, _HEX))) not in self._calm}
+        if not keys:
+            return
+        excerpt, first = self._excerpt, dict(zip(reversed(shapes), range(len(shapes) - 1, -1, -1), strict=True))
+        for shape in sorted(keys, key=first.__getitem__):
+            key, index = keys[shape], first[shape] - 1
             kept, last = self._alarms.get(key, (0, 0))
-            if key in self._calm:
-                continue
-            first = first or dict(zip(reversed(shapes), range(len(shapes) - 1, -1, -1), strict=True))
-            index, left = first[shape], counts[shape]
-            if kept or self._is_worth_keeping(raw[index], key):
-                while left and kept < _NAMED and len(self._excerpt.texts) + len(wanted) < _ROOM:
-                    index = shapes.index(shape, index)
+            if kept or (key not in self._calm and self._is_worth_keeping(raw[index + 1], key)):
+                for _ in range(min(counts[shape], _NAMED - kept, _ROOM - len(excerpt.texts) - len(wanted))):
+                    index = shapes.index(shape, index + 1)
                     wanted.update(self._around(index, kept, len(wanted)))
-                    kept, left, last = kept + 1, left - 1, self._excerpt.total + 1 + index
-                    index += 1
-                if kept:
+                    kept, last = kept + 1, excerpt.total + 1 + index
                     self._alarms[key] = (kept, last)
-                    self._excerpt.repeats[last] = self._excerpt.repeats.get(last, 0) + left
-        return wanted
+        taken = Counter(shapes[index] for index in wanted if 0 <= index < len(shapes))
+        for shape, key in keys.items():
+            if key in self._alarms:
+                last = self._alarms[key][1]
+                excerpt.repeats[last] = excerpt.repeats.get(last, 0) + counts[shape] - taken[shape]
 
     def _thin(self, piece: bytes) -> set[int]:
         """Only the surest stems, and only the first alarm of each shape."""

@@ -25,15 +25,18 @@ class Steps:
         reports = lines.where(failed) if handler.failed else []
         starts = lines.where(step) if handler.step else []
         self.fences.update(reports, starts if handler.kind == "ci" else ())
-        for report in reports:
-            earlier = starts[: bisect_left(starts, report)][-_LOOK_BACK:][::-1]
+        endings = lines.where(handler.test(handler.ended)) if handler.ended else []
+        for previous, report in zip([-1, *reports], reports, strict=False):
+            end = next((ending for ending in endings if previous < ending < report), report)
+            position = bisect_left(starts, end)
+            earlier = starts[max(0, position - _LOOK_BACK) : position][::-1]
             name = groups_of(failed(lines.texts[report])).get("name")
             named = (start for start in earlier if groups_of(step(lines.texts[start])).get("name") == name)
             start = next(named, None) if name else None
             start = earlier[0] if start is None and earlier else start
             self.failed.append((start, report))
             if handler.kind == "ci":
-                self.spans.append(range(start or 0, report + 1))
+                self.spans.append(range(start or 0, end + 1))
 
     def weights(self) -> list[float]:
         """For each line, how much it matters for where it stands."""
