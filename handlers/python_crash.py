@@ -6,6 +6,8 @@ from boundrun.summary.rules import Block, Handler, any_of
 _GROUP = r" *\+ Exception Group " + TRACEBACK
 _THREAD = r"(?:(?:Current thread|Thread) 0x[0-9a-f]+ (?:\[[^\]]*\] )?|Stack )\(most recent call first\):"
 _STACK = r"~+ Stack of "
+# A timeout interrupts the test runner in the middle of a line.
+_TIMEOUT = r".*(?P<message>Timeout) \([\d:.]+\)!$"
 _BODY = any_of(r"  ", TRACEBACK, CHAIN, EXCEPTION, r"[a-z_][\w.]*$")
 _MINOR = any_of(TRACEBACK, CHAIN)
 
@@ -13,7 +15,7 @@ HANDLER = Handler(
     "python_crash",
     "crash",
     signature=any_of(TRACEBACK, _GROUP, _THREAD, _STACK),
-    library=LIBRARY,
+    library=any_of(LIBRARY, r' *File "[^"]*/bin/py\.?test"'),
     blocks=[
         # A group and each of its members are blocks of their own, so that members that say the same are counted.
         Block(
@@ -40,12 +42,12 @@ HANDLER = Handler(
             TRACEBACK, body=_BODY, headline=EXCEPTION, location=FRAME, minor=_MINOR, innermost_last=True, mention=True
         ),
         Block(r"Fatal Python error: (?P<message>.+)", body=r"Python runtime state"),
-        Block(r"Thread 0x", severity="noise", after=r"Fatal Python error: |Current thread", until=r"Timeout \("),
-        Block(r"(?P<message>Timeout) \([\d:.]+\)!$"),
+        Block(r"Thread 0x", severity="noise", after=r"Fatal Python error: |Current thread", until=_TIMEOUT),
+        Block(_TIMEOUT),
         Block(_THREAD, headline=_THREAD, location=FRAME),
         Block(_STACK + "MainThread", headline=_STACK, location=FRAME, innermost_last=True),
         Block(_STACK, severity="warning", headline=_STACK, location=FRAME, innermost_last=True),
-        Block(r"\+{3,} Timeout \+{3,}$", headline=r"\+", location=FRAME, innermost_last=True),
+        Block(r"(?:(?P<name>\S+::\S+) |[^+]*)\+{3,} (?P<message>Timeout) \+{3,}$", location=FRAME, innermost_last=True),
         Block(r"Extension modules: ", severity="noise"),
     ],
 )
