@@ -1,0 +1,23 @@
+"""What Go's compiler and runtime print, under whichever command."""
+
+from boundrun.summary.rules import Block, any_of
+
+PLACE = r"(?P<file>(?:[A-Z]:)?[^\s:]+\.go):(?P<line>\d+)"
+GOROUTINE = r"goroutine \d+ (?:gp=[^\[]*)?\["
+TRACE = any_of(
+    r"\s|\\t|\\n|\[signal |runtime[: ]|created by |panic: |PC=|\.\.\.|signal arrived ",
+    r"[^\s(]+\(.*\)(?:\\n\"\})?$",
+    GOROUTINE,
+)
+LIBRARY = any_of(
+    r".*/(?:pkg/mod|(?:go|golang|go-?[\d.]+|go[\d.]+\.\w+\.\w+|libexec|x64|arm64)/src/(?![\w-]+\.\w+/)\w+)/",
+    r"\s*(?:\\t)?_testmain\.go",
+)
+RUNTIME = r"\s*(?:created by )?(?:runtime|testing|reflect|sync|internal|time)[./]|panic\(|runtime(?: stack:|: sp=)|goroutine \d"
+
+RACE = Block(
+    r"WARNING: (?P<message>DATA RACE)",
+    last=r"={18}",
+    detail=r"(?:Previous )?(?:[Aa]tomic )?(?:[Rr]ead|[Ww]rite) at ",
+    minor=RUNTIME + r"|Goroutine \d",
+)

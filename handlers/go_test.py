@@ -1,0 +1,73 @@
+"""go test: plain, -v and -json, with testify, panics, races and benchmarks; gotestsum."""
+
+from boundrun.handlers._go import LIBRARY, RACE, RUNTIME, TRACE
+from boundrun.summary.rules import Block, Handler, any_of
+
+# With -json a line keeps its escapes and the end of its record.
+_END = r"(?:\\n\"[,}].*)?$"
+_GAP = r" *(?:\t|\\t| )"
+_RECORD = r"\{(?:\"(?:Time|ImportPath)\":\"[^\"]*\",)?\"Action\":\""
+_PACKAGE = r"(?:ok|FAIL)" + _GAP + r"[^\s\\]+" + _GAP + r"(?:[\d.]+s|\(cached\)|\[\w+ failed\])"
+_FAIL = r"--- FAIL: (?P<name>\S+) \("
+_EVENT = r"=== (?:RUN|CONT|NAME|PAUSE) +"
+_TEST = r"(?P<name>[^\s\\]+)" + _END
+_TOP_TEST = r"(?P<name>[^\s\\/]+)" + _END
+_BENCHMARK = r"Benchmark\S*\s+\d+\s+[\d.]+ ns/op"
+_INDENTED = r"\s+(?!\s|--- (?:PASS|SKIP))"
+_SAYS = r"\s+[\w.-]+\.go:\d+: (?!\\n)\S|\s+(?:\\t)?Error: "
+_WHERE = r"\s+(?P<file>[\w.-]+\.go):(?P<line>\d+):"
+_DETAIL = r"\s+(?:\\t)?(?:Messages:|expected *:|actual *:)"
+_MINOR = r"\s+(?:Test: |Diff:|--- Expected|\+\+\+ Actual|@@ )"
+
+HANDLER = Handler(
+    "go_test",
+    "test",
+    signature=any_of(r"\s*--- (?:FAIL|PASS): \S+ \(\d|=== RUN +\S|=== FAIL: ", _PACKAGE, _BENCHMARK, _RECORD),
+    prefix=_RECORD + r"(?:build-)?output\",(?:\"(?:Package|Test)\":\"(?:[^\"\\]|\\.)*\",)*\"Output\":\"",
+    totals=any_of(_PACKAGE, r"DONE \d+ tests?\b"),
+    keep=r"-test\.shuffle \d|\s*Failing input written to ",
+    noise=any_of(
+        _EVENT,
+        _RECORD + r"(?!output|build-output)",
+        r"\s*--- (?:PASS|SKIP): |\?" + _GAP + r"\S+" + _GAP + r"\[no test files\]",
+        r"(?:PASS|FAIL|={18}|coverage: [\d.]+% of statements|goos: \w+|goarch: \w+)" + _END,
+    ),
+    library=LIBRARY,
+    blocks=[
+        RACE,
+        Block(r"\s*" + _FAIL, then=r"panic: ", body=TRACE, headline=r"panic: ", minor=RUNTIME),
+        # With -v a test's messages, and those of its subtests, come before its verdict.
+        Block(
+            r"--- FAIL: (?P<name>[^\s/]+) \(",
+            opens=_EVENT + _TOP_TEST,
+            after=_EVENT,
+            until=_PACKAGE,
+            body=_INDENTED,
+            headline=_SAYS,
+            location=_WHERE,
+            detail=_DETAIL,
+            minor=_MINOR,
+        ),
+        Block(
+            _FAIL,
+            opens=_EVENT + _TEST,
+            after=_EVENT,
+            until=_PACKAGE,
+            body=_INDENTED,
+            headline=_SAYS,
+            location=_WHERE,
+            detail=_DETAIL,
+            minor=_MINOR,
+        ),
+        Block(_FAIL, then=r"\s+--- FAIL: ", severity="noise", body=r"(?!)"),
+        Block(r"\s*" + _FAIL, body=_INDENTED, headline=_SAYS, location=_WHERE, detail=_DETAIL, minor=_MINOR),
+        Block(r"=== FAIL: \S+ (?P<name>\S+) \(", body=_INDENTED, headline=_SAYS, location=_WHERE, minor=_MINOR),
+        Block(
+            r"--- (?:PASS|SKIP): (?P<name>\S+) \(",
+            severity="noise",
+            opens=any_of(r"=== RUN +" + _TOP_TEST, r"=== (?:CONT|NAME|PAUSE) +(?P<name2>[^\s\\]+)"),
+            body=r"\s+--- (?:PASS|SKIP): |\s+\w+\.go:\d+: ",
+        ),
+        Block(_BENCHMARK, severity="content", opens=r"pkg: "),
+    ],
+)
