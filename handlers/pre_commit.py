@@ -9,7 +9,7 @@ HANDLER = Handler(
     "pre_commit",
     "runner",
     signature=any_of(_FINE, _FAILED),
-    keep=r"- hook id: |hookid: |(?:- f|F)iles were modified by this hook",
+    keep=r"(?:- f|F)iles were modified by this hook",
     noise=any_of(
         _FINE,
         r"- (?:duration|exit code): ",
@@ -17,7 +17,7 @@ HANDLER = Handler(
     ),
     blocks=[
         # What the hook printed is left to its own handler, or to the generic rules. Each hook is a cause of its own.
-        Block(_FAILED, body=r"(?!)"),
+        Block(_FAILED, body=r"- (?:hook id|duration|exit code|files were)|hookid: ", headline=r"- hook id: |hookid: "),
         Block(r"(?P<message>Fixing) (?P<file>\S+)$", severity="change"),
     ],
 )

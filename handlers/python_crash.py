@@ -47,7 +47,9 @@ HANDLER = Handler(
         Block(_THREAD, headline=_THREAD, location=FRAME),
         Block(_STACK + "MainThread", headline=_STACK, location=FRAME, innermost_last=True),
         Block(_STACK, severity="warning", headline=_STACK, location=FRAME, innermost_last=True),
-        Block(r"(?:(?P<name>\S+::\S+) |[^+]*)\+{3,} (?P<message>Timeout) \+{3,}$", location=FRAME, innermost_last=True),
+        Block(
+            r"(?:(?P<name>[^\s:]+::\S+) |[^+]*)\+{3,} (?P<message>Timeout) \+{3,}$", location=FRAME, innermost_last=True
+        ),
         Block(r"Extension modules: ", severity="noise"),
     ],
 )
