@@ -23,6 +23,9 @@ def compiled(flags: str, pattern: str, where: str) -> regex.Pattern[str]:
         raise UsageError(f"{where}: the pattern's repeat counts multiply to more than {_MOST_REPEATS:,}")
     try:
         regex.compile(pattern)  # alone first, so that a position in the message is one in the user's text
-        return regex.compile(flags + pattern)
+        result = regex.compile(flags + pattern)
     except (regex.error, RecursionError, ValueError, KeyError) as error:
         raise UsageError(f"{where}: bad pattern {pattern!r}: {error}") from None
+    if result.flags & regex.REVERSE:
+        raise UsageError(f"{where}: a pattern cannot search backwards; leave out (?r)")
+    return result

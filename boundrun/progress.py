@@ -6,6 +6,7 @@ import os
 
 from boundrun.errors import reason
 from boundrun.files import write_all
+from boundrun.keyblock import unclosed_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ class Progress:
         start = data.rfind(b"\n", 0, max(0, len(data) - unread)) + 1
         if not start and len(data) < self._sink.seen:
             start = data.find(b"\n", 0, -1) + 1
-        return data[start:]
+        return unclosed_key(data[:start]) + data[start:]
 
     def _write(self, data: bytes) -> None:
         self._job.spent += len(data)

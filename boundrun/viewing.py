@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from boundrun import fastjson
 from boundrun.errors import UsageError
+from boundrun.keyblock import unclosed_key
 from boundrun.summary.clean import clean_lines
 from boundrun.summary.excerpt import pieces
 from boundrun.summary.text import CUT, fit, marked
@@ -80,9 +81,12 @@ def _around(row: Row, column: int) -> Row:
     return row
 
 
-def rows(chunks: Iterable[bytes], first: int, redact: bool, search: Search | None) -> Iterator[Row]:
+def rows(chunks: Iterable[bytes], first: int, redact: bool, search: Search | None, before: bytes) -> Iterator[Row]:
+    """`before` is what precedes the chunks in the log, since they may begin inside a private key."""
     for piece in pieces(chunks):
-        lines = clean_lines(piece[:-1], redact)
+        lead = unclosed_key(before) if redact else b""
+        before = lead + piece
+        lines = clean_lines(before[:-1], redact)[lead.count(b"\n") :]
         yield from search.select(lines, first) if search else map(Row, range(first, first + len(lines)), lines)
         first += len(lines)
 

@@ -8,6 +8,7 @@ import shlex
 import shutil
 import signal
 import termios
+import time
 from contextlib import suppress
 
 import pexpect
@@ -20,6 +21,8 @@ _END_OF_INPUT, _QUOTE_NEXT = b"\x04", b"\x16"
 _CONTROL = re.compile(rb"[\x00-\x09\x0b-\x1f\x7f]")
 # Even when every byte is quoted, this fits the shortest line buffer (macOS: 1,024 bytes).
 _FEED_BYTES = 500
+# On a terminal the end of input is a key, which one reader uses up. The next must not wait for ever.
+_END_AGAIN_S = 1.0
 
 
 class TerminalChild(Child):
@@ -39,18 +42,21 @@ class TerminalChild(Child):
         super().__init__(self._process.pid or 0, self._process.child_fd)
         self._pending = b""
         self._input_open = True
+        self._next_end = 0.0
 
     def inputs(self) -> list[int]:
         return [0] if self._input_open and not self._pending else []
 
     @property
     def backlog(self) -> bool:
-        return bool(self._pending)
+        return bool(self._pending) or not self._input_open
 
     def feed(self) -> None:
         try:
             if self.inputs() and select.select([0], [], [], 0)[0]:
                 self._pending = self._typed(os.read(0, _FEED_BYTES))
+            elif not (self._input_open or self._pending) and time.monotonic() >= self._next_end and self._by_line():
+                self._pending = self._typed(b"")
             if self._pending:
                 self._pending = self._pending[os.write(self.output, self._pending) :]
         except BlockingIOError:
@@ -61,12 +67,15 @@ class TerminalChild(Child):
     def _typed(self, data: bytes) -> bytes:
         """The keys that make the terminal deliver exactly these bytes."""
         if not data:
-            self._input_open = False
+            self._input_open, self._next_end = False, time.monotonic() + _END_AGAIN_S
             return _END_OF_INPUT
-        if not termios.tcgetattr(self.output)[_LOCAL_FLAGS] & termios.ICANON:
+        if not self._by_line():
             return data
         quoted = _CONTROL.sub(lambda match: _QUOTE_NEXT + match[0], data)
         return quoted if data.endswith(b"\n") else quoted + _END_OF_INPUT
+
+    def _by_line(self) -> bool:
+        return bool(termios.tcgetattr(self.output)[_LOCAL_FLAGS] & termios.ICANON)
 
     def relay(self, number: int) -> None:
         with suppress(ProcessLookupError):

@@ -1,6 +1,7 @@
 """The copy of the output that `--tee` streams to stderr."""
 
 from boundrun.files import CHUNK_BYTES, write_all
+from boundrun.keyblock import unclosed_key
 
 
 class Tee:
@@ -16,8 +17,7 @@ class Tee:
             self._send(data)
             return
         held = self._held + data
-        opened = held.rfind(b"-----BEGIN ")
-        end = held.rfind(b"\n", 0, opened if opened > held.rfind(b"-----END ") else len(held)) + 1
+        end = held.rfind(b"\n", 0, len(held) - len(unclosed_key(held))) + 1
         if len(held) - end > CHUNK_BYTES:
             end = len(held)
         self._held = held[end:]

@@ -14,10 +14,12 @@ if TYPE_CHECKING:
 
 
 def emit(data: str | bytes, fd: int = 1) -> bool:
-    """Returns whether anyone is still reading."""
+    """Returns whether anyone is still reading. Output that is lost in another way, as on a full disk, raises."""
     try:
         write_all(fd, data.encode(errors="surrogateescape") if isinstance(data, str) else data)
-    except OSError:
+    except OSError as error:
+        if fd == 1 and not isinstance(error, ConnectionError):
+            raise
         return False
     return True
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from boundrun import __version__, runner
 from boundrun.capture.signals import INTERRUPT, Signals, die_of
 from boundrun.cli import SUBCOMMANDS
-from boundrun.cli.output import emit, emit_json, emit_summary
+from boundrun.cli.output import complain, emit, emit_json, emit_summary
 from boundrun.digest import Job
-from boundrun.errors import UsageError, nearest
+from boundrun.errors import UsageError, nearest, reason
 from boundrun.settings import MEANINGS, Settings, plain_key
 from boundrun.store.record import Record
 
@@ -54,10 +54,13 @@ def main(arguments: list[str]) -> int:
     job = Job(Record(argv=argv, name=given.get("name"), handler=given.get("handler")), settings, with_causes=as_json)
     with Signals() as signals:
         result, received = runner.run(job, signals, pty="pty" in given, tee="tee" in given, own_process=True)
-        if as_json:
-            emit_json(result.as_dict())
-        else:
-            emit_summary(result.summary, settings.budget_bytes - job.spent - len(result.summary.encode()))
+        try:
+            if as_json:
+                emit_json(result.as_dict())
+            else:
+                emit_summary(result.summary, settings.budget_bytes - job.spent - len(result.summary.encode()))
+        except OSError as error:  # the status is still the command's
+            complain(f"the summary could not be printed ({reason(error)})")
     if received == INTERRUPT and result.signal == "SIGINT":
         die_of(INTERRUPT)
     return result.exit or 0

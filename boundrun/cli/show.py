@@ -54,7 +54,8 @@ def main(arguments: list[str]) -> int:
     args = parser().parse_args(arguments)
     if args.json and (args.raw or args.follow):
         raise UsageError("--json cannot be combined with --raw or --follow")
-    if args.follow and (args.head, args.cause) != (None, None):
+    has_end = (args.head, args.cause) != (None, None) or (args.lines and not args.lines.endswith((":", "-")))
+    if args.follow and has_end:
         raise UsageError("--follow goes on to the end of the log; start it with --tail N or --lines A:")
     settings = Settings({"redact": args.redact})
     record = find.resolve(args.run, settings.project)
@@ -73,10 +74,9 @@ def main(arguments: list[str]) -> int:
     elif chosen is None and not search and (args.json or not os.isatty(1)):
         _show_summary(record, log, settings, args.json)
     else:
-        stop = None if last is None else log.offset_of(last + 1)
-        rows = viewing.rows(
-            log.chunks(log.offset_of(first), stop), first, settings.redact and not args.raw, search or None
-        )
+        start, stop = log.offset_of(first), None if last is None else log.offset_of(last + 1)
+        redact = settings.redact and not args.raw
+        rows = viewing.rows(log.chunks(start, stop), first, redact, search or None, log.before(start))
         _show_rows(args, record, rows, last or log.lines)
     return 0
 
@@ -187,7 +187,7 @@ def _follow(record: Record, log: Log, first: int, raw: bool, search: viewing.Sea
         if raw and not search:
             reading = all(map(emit, log.chunks(offset, stop)))
         else:
-            rows = viewing.rows(log.chunks(offset, stop), first, redact and not raw, search)
+            rows = viewing.rows(log.chunks(offset, stop), first, redact and not raw, search, log.before(offset))
             reading = all(emit(row.printed() + "\n") for row in rows)
             first += sum(chunk.count(b"\n") for chunk in log.chunks(offset, stop))
         offset = stop

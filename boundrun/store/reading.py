@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from boundrun.errors import UsageError
 from boundrun.files import CHUNK_BYTES, read_chunks
+from boundrun.keyblock import LONGEST_BYTES
 from boundrun.store.record import Record
 
 
@@ -21,6 +22,10 @@ class Log:
 
     def chunks(self, start: int = 0, stop: int | None = None) -> Iterator[bytes]:
         return read_chunks(self.fd, self.size if stop is None else stop, start)
+
+    def before(self, offset: int) -> bytes:
+        """Enough of what precedes the offset to tell whether it lies inside a private key."""
+        return b"".join(self.chunks(max(0, offset - LONGEST_BYTES), offset))
 
     @property
     def lines(self) -> int:

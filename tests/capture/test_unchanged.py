@@ -152,3 +152,8 @@ def test_closed_standard_streams(closed):
 )
 def test_the_end_is_noticed_whatever_the_caller_did_to_sigchld(cli, prepare):
     assert cli(*python("raise SystemExit(9)"), preexec_fn=prepare).returncode == 9
+
+
+@either_way
+def test_every_reader_sees_the_end_of_stdin(cli, way):
+    assert cli(*way, "--quiet", *sh("cat; cat; echo done"), input="given\n").stdout == "given\ndone\n"

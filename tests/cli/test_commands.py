@@ -10,7 +10,7 @@ import pytest
 
 import boundrun
 from boundrun.cli import SUBCOMMANDS
-from support import as_json, latest_log, on_terminal, sh
+from support import BOUNDRUN, as_json, latest_log, on_terminal, sh
 
 KEYS = {"id", "argv", "exit", "signal", "duration_s", "log", "lines", "bytes", "summary", "causes"}
 HEAVY = {"argparse", "dataclasses", "json", "pathlib", "re", "subprocess", "tomllib", "typing"}
@@ -115,3 +115,12 @@ def test_short_run_imports_no_handler_and_nothing_heavy(command):
     assert "Log: boundrun show" in done.stdout
     assert "boundrun.runner" in imported
     assert {name for name in imported if name in HEAVY or "handlers" in name or "catalogue" in name} == set()
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_stdout_on_a_full_disk_is_reported():
+    for words, status in ((sh("echo hi; exit 3"), 3), (["show", "--raw"], 2)):
+        with open("/dev/full", "w") as full:
+            done = subprocess.run([*BOUNDRUN, *words], stdout=full, stderr=subprocess.PIPE, text=True)
+        assert (done.returncode, done.stderr.count("\n")) == (status, 1)
+        assert "No space left" in done.stderr

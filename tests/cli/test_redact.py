@@ -54,3 +54,13 @@ def test_tee_masks_a_credential_that_comes_in_two_writes(cli):
 def test_notes_that_quote_the_command(cli, words):
     assert SECRET in cli(*words).stdout
     assert SECRET not in cli("--redact", *words).stdout
+
+
+@pytest.mark.parametrize("words", ["--lines 4:5", "--tail 3", "--tail 3 --follow", "--lines 4: --grep ."])
+def test_selection_that_begins_inside_a_private_key(cli, words):
+    body = "Qx7" * 21
+    key = "-----{} PRIVATE KEY-----\n"
+    cli("cat", input="start\n" + key.format("BEGIN") + f"{body}\n" * 5 + key.format("END"))
+    plain, masked = (cli("show", *words.split(), *option).stdout for option in ([], ["--redact"]))
+    assert body in plain
+    assert masked == plain.replace(body, "[redacted]")

@@ -40,7 +40,19 @@ def test_run_by_id_prefix_name_or_latest_of_the_project(cli, scratch):
 
 
 @pytest.mark.parametrize(
-    "words", ["nosuch", "../planted", "--grep (", "--lines x", "--lines 5:2", "--lines 99:", "--cause 9", "--head -1"]
+    "words",
+    [
+        "nosuch",
+        "../planted",
+        "--grep (",
+        "--grep (?r)1",
+        "--follow --lines 1:2",
+        "--lines x",
+        "--lines 5:2",
+        "--lines 99:",
+        "--cause 9",
+        "--head -1",
+    ],
 )
 def test_mistake_gets_one_line(cli, scratch, words):
     result = as_json("--json", "seq", 5)
