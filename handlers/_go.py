@@ -13,7 +13,10 @@ LIBRARY = any_of(
     r".*/(?:pkg/mod|(?:go|golang|go-?[\d.]+|go[\d.]+\.\w+\.\w+|libexec|x64|arm64)/src/(?![\w-]+\.\w+/)\w+)/",
     r"\s*(?:\\t)?_testmain\.go",
 )
-RUNTIME = r"\s*(?:created by )?(?:runtime|testing|reflect|sync|internal|time)[./]|panic\(|runtime(?: stack:|: sp=)|goroutine \d"
+RUNTIME = any_of(
+    r"\s*(?:created by )?(?:runtime|testing|reflect|sync|internal|time)[./]",
+    r"panic\(|runtime(?: stack:|: sp=)|goroutine \d",
+)
 
 RACE = Block(
     r"WARNING: (?P<message>DATA RACE)",

@@ -8,6 +8,9 @@ PANIC = r"\s*thread '[^']*' (?:\(\d+\) )?(?:panicked at |has overflowed its stac
 PANIC_PLACE = r"(?:\s*thread '[^']*' (?:\(\d+\) )?panicked at |.*', )(?P<file>[^\s:']+\.rs):(?P<line>\d+)"
 LIBRARY = any_of(
     r".*(?:/rustc/[0-9a-f]+/|\.cargo/registry/|/rustlib/|\bsrc/lib(?:std|core|test)/)",
-    r"\s*\d+: +(?:0x[0-9a-f]+ - )?(?:<?&?(?:std|core|alloc|test|tokio)[:\[]|<\S+ as (?:core|std)|_|rust_|<unknown>|main$)",
+    (
+        r"\s*\d+: +(?:0x[0-9a-f]+ - )?(?:<?&?(?:std|core|alloc|test|tokio)[:\[]"
+        r"|<\S+ as (?:core|std)|_|rust_|<unknown>|main$)"
+    ),
 )
 HINTS = r"\s*(?:note: (?:[Rr]un with `RUST_BACKTRACE|Some details are omitted)|stack backtrace:$)"

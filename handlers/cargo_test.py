@@ -22,7 +22,10 @@ HANDLER = Handler(
         HINTS,
         _RESULT,
         r"test .+ \.\.\. (?:ok$|ignored\b)|running \d+ tests?$|[.i]+ \d+/\d+$|failures:$",
-        r" +(?:Running (?:unittests |tests/|benches/|target/)|Doc-tests \S+$|Starting \d+ tests? across|Nextest run ID )",
+        (
+            r" +(?:Running (?:unittests |tests/|benches/|target/)"
+            r"|Doc-tests \S+$|Starting \d+ tests? across|Nextest run ID )"
+        ),
         r" *(?:PASS|SKIP|START)" + _TIME,
     ),
     library=LIBRARY,

@@ -13,13 +13,19 @@ HANDLER = Handler(
     keep=r"\[100%\] Built target ",
     noise=any_of(
         _PROGRESS,
-        r"-- (?:Detecting|Check(?:ing)? (?:for|size|if|whether)|Looking for|Performing Test|Found|Installing:|Up-to-date:) ",
+        (
+            r"-- (?:Detecting|Check(?:ing)? (?:for|size|if|whether)"
+            r"|Looking for|Performing Test|Found|Installing:|Up-to-date:) "
+        ),
         r"-- (?:The \w+ compiler identification|(?:Configuring|Generating) done)",
         r"(?:Scanning|Consolidate compiler generated) dependencies of target |This warning is for project developers",
     ),
     blocks=[
         Block(
-            r"CMake (?:Deprecation )?(?P<severity>Error|Warning)(?: \(dev\))?(?: (?:at|in) (?P<file>.+?)(?::(?P<line>\d+))?(?: \(\w+\))?)?:$",
+            (
+                r"CMake (?:Deprecation )?(?P<severity>Error"
+                r"|Warning)(?: \(dev\))?(?: (?:at|in) (?P<file>.+?)(?::(?P<line>\d+))?(?: \(\w+\))?)?:$"
+            ),
             body=r"  |Call Stack ",
             headline=r"  \S",
             detail=r"    \S",

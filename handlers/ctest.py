@@ -5,7 +5,8 @@ from boundrun.summary.rules import Block, Handler, any_of
 _RESULT = r" *\d+/\d+ Test +#\d+: "
 _START = r" +Start +\d+: "
 _TOTALS = r"\d+% tests passed, \d+ tests? failed out of "
-_FAILED = _RESULT + r"(?P<name>\S+(?: [^\s.*]\S*)*?) \.*(?:\*\*\*(?!Skipped|Not Run \(Disabled)|Subprocess |Child )"
+_VERDICT = r"(?P<message>(?:\*\*\*(?!Skipped|Not Run \(Disabled)|Subprocess |Child )\D*)"
+_FAILED = _RESULT + r"(?P<name>\S+(?: [^\s.*]\S*)*?) \.*" + _VERDICT
 
 HANDLER = Handler(
     "ctest",
@@ -17,8 +18,9 @@ HANDLER = Handler(
     noise=any_of(
         _START,
         _RESULT + r".*(?: Passed|\*Skipped|\(Disabled\)) +[\d.]+ sec$",
-        r"Test project |Internal ctest changing|UpdateCTestConfiguration|(?:Done c|C)onstructing a list of tests|test \d+$",
-        r"Updating test list|Added \d+ tests to meet|Checking test dependency|Total Test time|The following tests FAILED:",
+        r"Test project |Internal ctest changing|UpdateCTestConfiguration",
+        r"(?:Done c|C)onstructing a list of tests|test \d+$",
+        r"Updating test list|Added \d+ tests to meet|Checking test dependency|Total Test time",
         r"Test command: |Working Directory: |Test timeout computed|Errors while running CTest|Use \"--rerun-failed",
     ),
     blocks=[
@@ -29,12 +31,7 @@ HANDLER = Handler(
             end=any_of(_RESULT, _START, r"test \d+$|The following tests|=+\d+=+ERROR: |WARNING: \w+Sanitizer"),
             headline=r"(?! *\d+/\d+ Test ).*(?:[Aa]ssert|[Ee]xpected|FAILED|ERROR|[Ee]rror:|what\(\):)",
         ),
-        Block(
-            r"\s+\d+ - (?P<name>.+) \((?!Disabled|Skipped)[\w ]+\)",
-            after=r"The following tests FAILED:",
-            until=r"\S",
-            mention=True,
-        ),
+        Block(r"The following tests FAILED:", severity="content", body=r"\s+\d+ - "),
         Block(r"The following tests (?:passed|did not run):", severity="noise", body=r"\t"),
     ],
 )

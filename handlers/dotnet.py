@@ -3,7 +3,10 @@
 from boundrun.summary.rules import Block, Handler, any_of
 
 _PLACE = r" *(?:\d+>)?(?P<file>[^\s(](?:[^(]|\((?!\d))*?)(?:\((?P<line>\d+)[,\d]*\) ?| ): "
-_SAYS = r"(?:fatal )?(?P<severity>error|warning) (?P<rule>(?!TS\d)[A-Za-z]+\d{3,5}): (?P<message>.+?)(?: \[[^\[]+proj[^\[]*\])?$"
+_SAYS = (
+    r"(?:fatal )?(?P<severity>error"
+    r"|warning) (?P<rule>(?!TS\d)[A-Za-z]+\d{3,5}): (?P<message>.+?)(?: \[[^\[]+proj[^\[]*\])?$"
+)
 _BUILT = r"Build (?:succeeded|FAILED)\.$|Build (?:succeeded|failed) (?:with \d|in \d)"
 _TESTED = r"(?:Passed|Failed)! +- Failed: |Test Run (?:Successful|Failed|Aborted)\.|Test (?:run )?summary: "
 _CRASH = r"Unhandled [Ee]xception[.:] +(?P<message>\w+\.[\w.]+.*)"
@@ -23,11 +26,12 @@ HANDLER = Handler(
         _BUILT, _TESTED, r" +\d+ (?:Warning|Error)\(s\)$|Total tests: \d| {4,}(?:Passed|Failed|Skipped): \d+$"
     ),
     noise=any_of(
-        r" +(?:Determining projects to restore|All projects are up-to-date|Restored \S+proj |[\w.]+ -> \S+\.(?:dll|exe)$)",
+        r" +(?:Determining projects to restore|All projects are up-to-date|Restored \S+proj )",
         r"Test run for |VSTest version|Starting test execution|A total of \d+ test files|Time Elapsed \d",
         r" +(?:Passed|Skipped|√) .*" + _TIME,
         r"\[xUnit\.net [\d:.]+\] +(?:Discover|Start|Finish|xUnit)|\s*(?:Error Message|Stack Trace):$",
     ),
+    keep=r" +[\w.]+ -> \S+\.(?:dll|exe)$",
     library=r"\s+at (?:Xunit|NUnit|Castle|Moq|FluentAssertions)\.",
     blocks=[
         # MSBuild repeats every diagnostic below its verdict.

@@ -8,7 +8,7 @@ _MESSAGE = r"(?P<message>.+?)(?: \[(?:-Werror[=,])?(?P<rule>-?[\w+=.-]+)(?:,-war
 _INCLUDED = r"In file included from |\s+from \S+:\d+[,:]"
 _INSTANTIATION = r"\S+: In (?:instantiation|substitution) of "
 _BODY = any_of(
-    r" +\d* *\||\d+ \|| +\+\+\+ \||\s*[~^][ ~^]*$|\S+:\d+: note: ",
+    r" +\|| *\d+ \|| +\+\+\+ \||\s*[~^][ ~^]*$|\S+:\d+: note: ",
     _INCLUDED,
     # Older compilers quote the source with no gutter.
     r"\s*#\s*(?:include|define|if|error|warning|pragma)\b|(?!\S+: |\[|\s*[A-Z]+:).*[;{}),]$",
@@ -22,7 +22,8 @@ HANDLER = Handler(
         _INCLUDED,
         r"\S+: (?:In (?:(?:static )?member |lambda )?function|In (?:con|de)structor|At (?:top level|global scope))",
         r"\d+ (?:warnings?|errors?)(?: and \d+ errors?)? generated\.$|compilation terminated\.$",
-        r"COLLECT_\w+=|OFFLOAD_TARGET|(?:COMPILER|LIBRARY)_PATH=/|Configured with: |GGC heuristics|ignoring nonexistent dir",
+        r"COLLECT_\w+=|OFFLOAD_TARGET|(?:COMPILER|LIBRARY)_PATH=/",
+        r"Configured with: |GGC heuristics|ignoring nonexistent dir",
     ),
     keep=r"cc1\w*: (?:all|some) warnings being treated as errors",
     library=r".*/(?:include/c\+\+|Xcode[^/]*\.app|CommandLineTools)/",
@@ -32,8 +33,9 @@ HANDLER = Handler(
             opens=_INSTANTIATION,
             body=_BODY,
             location=r"(?P<file>[^\s:]+):(?P<line>\d+):\d+: +(?:required from|note: in instantiation)",
-            minor=any_of(_INSTANTIATION, r"/usr/\S+ +(?:required|note)"),
+            minor=any_of(_INSTANTIATION, _INCLUDED, r"/usr/\S+ +(?:required|note)"),
         ),
+        Block(r"/usr/\S+ note: candidate", severity="noise", body=_BODY),
         Block(r"fatal error: too many errors emitted", severity="noise"),
         Block(r"(?:cc1\w*|g?cc|[gc]\+\+|clang(?:\+\+)?)(?:-\d+)?: (?:fatal )?error: (?!linker command)(?P<message>.+)"),
     ],

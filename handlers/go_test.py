@@ -13,10 +13,10 @@ _EVENT = r"=== (?:RUN|CONT|NAME|PAUSE) +"
 _TEST = r"(?P<name>[^\s\\]+)" + _END
 _TOP_TEST = r"(?P<name>[^\s\\/]+)" + _END
 _BENCHMARK = r"Benchmark\S*\s+\d+\s+[\d.]+ ns/op"
-_INDENTED = r"\s+(?!\s|--- (?:PASS|SKIP))"
+_INDENTED = r"\s+(?!\s|--- )"
 _SAYS = r"\s+[\w.-]+\.go:\d+: (?!\\n)\S|\s+(?:\\t)?Error: "
 _WHERE = r"\s+(?P<file>[\w.-]+\.go):(?P<line>\d+):"
-_DETAIL = r"\s+(?:\\t)?(?:Messages:|expected *:|actual *:)"
+_DETAIL = r"\s+--- FAIL: |\s+(?:\\t)?(?:Messages:|expected *:|actual *:)"
 _MINOR = r"\s+(?:Test: |Diff:|--- Expected|\+\+\+ Actual|@@ )"
 
 HANDLER = Handler(
@@ -42,7 +42,7 @@ HANDLER = Handler(
             opens=_EVENT + _TOP_TEST,
             after=_EVENT,
             until=_PACKAGE,
-            body=_INDENTED,
+            body=r"\s",
             headline=_SAYS,
             location=_WHERE,
             detail=_DETAIL,
@@ -53,14 +53,23 @@ HANDLER = Handler(
             opens=_EVENT + _TEST,
             after=_EVENT,
             until=_PACKAGE,
+            body=r"\s",
+            headline=_SAYS,
+            location=_WHERE,
+            detail=_DETAIL,
+            minor=_MINOR,
+        ),
+        Block(
+            r"\s*" + _FAIL,
+            then=_INDENTED,
             body=_INDENTED,
             headline=_SAYS,
             location=_WHERE,
             detail=_DETAIL,
             minor=_MINOR,
         ),
-        Block(_FAIL, then=r"\s+--- FAIL: ", severity="noise", body=r"(?!)"),
-        Block(r"\s*" + _FAIL, body=_INDENTED, headline=_SAYS, location=_WHERE, detail=_DETAIL, minor=_MINOR),
+        Block(_FAIL, then=r"got:$", end=r"--- |FAIL|PASS", detail=r"."),
+        Block(r"\s*" + _FAIL, mention=True),
         Block(r"=== FAIL: \S+ (?P<name>\S+) \(", body=_INDENTED, headline=_SAYS, location=_WHERE, minor=_MINOR),
         Block(
             r"--- (?:PASS|SKIP): (?P<name>\S+) \(",

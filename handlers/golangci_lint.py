@@ -16,7 +16,10 @@ HANDLER = Handler(
     ),
     totals=r"\d+ issues[:.]$",
     keep=r"\* [a-z][a-z0-9_]+: \d+$",
-    noise=r"level=info msg=\"(?:\[(?:config_reader|lintersdb|loader|runner|linters)|golangci|File cache|Memory:|Execution took)",
+    noise=(
+        r"level=info msg=\"(?:\[(?:config_reader|lintersdb|loader|runner|linters)"
+        r"|golangci|File cache|Memory:|Execution took)"
+    ),
     blocks=[
         Block(PLACE + r": : # ", severity="noise"),
         Block(_ISSUE, body=_SOURCE),

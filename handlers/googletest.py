@@ -10,9 +10,9 @@ HANDLER = Handler(
     "googletest",
     "test",
     signature=r"\[={10}\] (?:Running )?\d+ tests? from |\[ RUN      \] ",
-    totals=r"\[={10}\] \d+ tests? from .* ran\b|\[  (?:PASSED|FAILED)  \] \d+ tests?\b",
+    totals=r"\[={10}\] \d+ tests? from .* ran\b|\[  (?:PASSED|FAILED)  \] \d+ tests?\b| *\d+ FAILED TESTS?$",
     keep=r"Note: Randomizing tests",
-    noise=r"\[-{10}\]|\[={10}\] Running |Running main\(\) from | *\d+ FAILED TESTS?$|\[(?:       OK|  SKIPPED) \] ",
+    noise=r"\[-{10}\]|\[={10}\] Running |Running main\(\) from |\[(?:       OK|  SKIPPED) \] ",
     blocks=[
         Block(
             _FAILED + r".* \(\d+ ms\)$",

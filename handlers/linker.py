@@ -4,7 +4,7 @@ from boundrun.summary.rules import Block, Handler, any_of
 
 _LD = r"(?:\S*[/-])?(?:ld(?:64)?(?:\.\w+)?|lld|mold): "
 _ENDED = r"collect2(?:\.exe)?: (?:error: )?ld returned|\S+: error: linker command failed"
-_PLACE = rf"(?:{_LD})?(?:\S+\.o\)?:)?(?P<file>[^\s:]+):(?:(?P<line>\d+):)?(?:\S+:)? (?:error: )?"
+_PLACE = rf"(?:{_LD})?(?:[^\s:]+\.o\)?:)?(?P<file>[^\s:]+):(?:(?P<line>\d+):)?(?:\S+:)? (?:error: )?"
 _FUNCTION = rf"(?:{_LD})?\S+: [Ii]n function [`']"
 
 HANDLER = Handler(

@@ -11,15 +11,21 @@ _PLACE = r"(?P<file>\S*meson(?:\.build|_options\.txt|\.options)):(?P<line>\d+):(
 HANDLER = Handler(
     "meson",
     "test",
-    signature=r"The Meson build system|INFO: autodetecting backend|Full log written to \S+meson-logs|\S*meson\.build:\d+:\d+: ERROR",
-    totals=r"(?:Ok|Fail|Timeout|Unexpected Pass): {2,}[1-9]\d*$|Build targets in project: ",
+    signature=any_of(
+        r"The Meson build system|INFO: autodetecting backend",
+        r"Full log written to \S+meson-logs|\S*meson\.build:\d+:\d+: ERROR",
+    ),
+    totals=r"(?:Ok|Fail): {2,}\d+$|(?:Timeout|Unexpected Pass): {2,}[1-9]|Build targets in project: ",
     keep=r"(?:Full log written to|A full log can be found at) ",
     noise=any_of(
         _PASSED,
         r"(?:Ok|Fail|Expected Fail|Unexpected Pass|Skipped|Timeout): {2,}\d+$|Summary of Failures:",
-        r"The Meson build system|(?:Source dir|Build dir|Build type|Project name|Project version|Host machine cpu[ a-z]*): ",
-        r"\S+ (?:compiler|linker) for the \w+ machine: |(?:Has header|Checking (?:for|if|whether)|Compiler for|Header) .*: (?:YES|NO)",
-        r"(?:Run-time dependency|Dependency|Program|Library) \S+ found: YES|INFO: (?:autodetecting|calculating) backend",
+        r"The Meson build system",
+        r"(?:Source dir|Build dir|Build type|Project name|Project version|Host machine cpu[ a-z]*): ",
+        r"\S+ (?:compiler|linker) for the \w+ machine: ",
+        r"(?:Has header|Checking (?:for|if|whether)|Compiler for|Header) .*: (?:YES|NO)",
+        r"(?:Run-time dependency|Dependency|Program|Library) \S+ found: YES",
+        r"INFO: (?:autodetecting|calculating) backend",
     ),
     blocks=[
         Block(

@@ -7,7 +7,10 @@ _PROGRESS = r"\[\d+/\d+\] (?:Building|Compiling|Linking|Generating|Automatic|CXX
 HANDLER = Handler(
     "ninja",
     "runner",
-    signature=r"ninja: (?:Entering dir|build stopped|no work to do|error: )|\[\d+/\d+\] (?:Building|Compiling) C(?:XX|\+\+)? object",
+    signature=any_of(
+        r"ninja: (?:Entering dir|build stopped|no work to do|error: )",
+        r"\[\d+/\d+\] (?:Building|Compiling) C(?:XX|\+\+)? object",
+    ),
     totals=r"ninja: build stopped|\[(\d+)/\1\] Linking ",
     noise=any_of(
         _PROGRESS,

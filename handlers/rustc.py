@@ -17,7 +17,10 @@ HANDLER = Handler(
     noise=any_of(
         _CRATE,
         HINTS,
-        r" +(?:Updating (?:crates\.io index|registry)|Downloading crates|Downloaded \d+ crates?|Locking \d|Blocking waiting)",
+        (
+            r" +(?:Updating (?:crates\.io index|registry)|Downloading crates"
+            r"|Downloaded \d+ crates?|Locking \d|Blocking waiting)"
+        ),
         r"(?:For more information about (?:this|an) error|Some errors have detailed explanations)",
         r"warning: (?:build failed, waiting|\d+ warnings? emitted)|\s+cargo::?(?:rerun-if|rustc-)",
     ),
@@ -25,15 +28,21 @@ HANDLER = Handler(
         Block(
             _SAYS,
             then=r" *--> (?P<file>.+?):(?P<line>\d+):\d+$",
-            body=r" *\d* +[|=+~-]|\d+ *[|+~-]| *(?:-->|:::) |(?:help|note): |\.\.\.| {6,}(?![A-Z]\w+ )",
+            body=r" +[|=+~-]| *\d+ *[|+~-]| *(?:-->|:::) |(?:help|note): |\.\.\.| {6,}(?![A-Z]\w+ )",
             detail=r" *= (?:help: (?!for further|to override)|note: (?!`[#-]|this \w+ originates))|help: |note: ",
             minor=r" *= (?:help: (?:for further|to override)|note: (?:`#|this \w+ originates))",
         ),
         Block(r"(?P<file>[^\s:]+\.rs):(?P<line>\d+):\d+: " + _SAYS),
         Block(r"error\[(?P<rule>E\d+)\]: (?P<message>.+)"),
         Block(
-            r"error: (?P<message>(?:failed to (?:run custom build|select a|parse|load|get|download)|linking with|no matching package).+)",
-            body=r"\s+(?!\s|[A-Z]\w+ing )|Caused by:|location searched|required by|versions that|all possible|failed to select",
+            (
+                r"error: (?P<message>(?:failed to (?:run custom build|select a|parse|load|get|download)"
+                r"|linking with|no matching package).+)"
+            ),
+            body=any_of(
+                r"\s+(?!\s|[A-Z]\w+ing )|Caused by:|location searched",
+                r"required by|versions that|all possible|failed to select",
+            ),
             headline=any_of(PANIC, r"\s+(?:error\b|Error\b)|.*(?:undefined reference|cannot find -l)"),
             minor=r"\s+(?:--- std|[A-Z_a-z0-9-]+ = (?:None|Some)|= note: (?:LC_ALL|\"))",
         ),

@@ -11,16 +11,19 @@ HANDLER = Handler(
     "crash",
     signature=any_of(_REPORT, _UNDEFINED),
     totals=r"SUMMARY: \w+Sanitizer: \d+ byte|ThreadSanitizer: reported \d",
+    keep=_REPORT + r"detected memory leaks",
     noise=r"={65}$|={18}$|==\d+==ABORTING|\w+Sanitizer:DEADLYSIGNAL",
     library=_FRAME + r".*(?:libsanitizer/|compiler-rt/|lib[almt]san\.|__interceptor_|__libc_start| _start |<null>)",
     blocks=[
-        Block(_REPORT + r"detected memory leaks", severity="noise", body=r"(?!)"),
         Block(r"(?P<message>(?:Direct|Indirect) leak) of \d+ byte", body=_FRAME),
         Block(
-            _REPORT + r"(?P<message>.+?)(?: on (?:unknown )?(?:address|0x)| \(pid=|: \(|$)",
+            _REPORT + r"(?!detected memory leaks)(?P<message>.+?)(?: on (?:unknown )?(?:address|0x)| \(pid=|: \(|$)",
             last=r"SUMMARY: ",
             end=r"==\d+==ABORTING",
-            headline=r"\s*(?:READ|WRITE|Read|Write|Previous \w+|Atomic \w+) of size|(?:freed|(?:previously )?allocated) by thread",
+            headline=any_of(
+                r"\s*(?:READ|WRITE|Read|Write|Previous \w+|Atomic \w+) of size",
+                r"(?:freed|(?:previously )?allocated) by thread",
+            ),
             detail=r"0x\w+ is located |SUMMARY: |  Location is |==\d+==(?:The signal|Hint)",
         ),
         Block(_UNDEFINED, body=any_of(_FRAME, r"SUMMARY: Undefined|0x\w+: note: ")),
