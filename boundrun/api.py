@@ -58,12 +58,18 @@ def summarize(
     handler: str | None = None,
     redact: bool | None = None,
     quiet: bool | None = None,
+    baseline: bytes | None = None,
 ) -> Result:
-    """Summarise output that you already have, whole or in chunks. Nothing is stored, so the result has no id."""
+    """Summarise output that you already have, whole or in chunks. Nothing is stored, so the result has no id.
+
+    `baseline` is the output of a run that passed: lines that it has too are demoted, and the others promoted.
+    """
     settings = Settings({"budget": budget, "redact": redact, "quiet": quiet})
     check_handler_name(handler, settings)
     if isinstance(data, str):
         data = data.encode(errors="replace")
     chunks = [bytes(data)] if isinstance(data, bytes | bytearray | memoryview) else list(data)
     record = Record(argv=list(argv), exit=exit, handler=handler, finished=True, bytes=sum(map(len, chunks)))
-    return digest(Job(record, settings, with_causes=True), lambda: chunks)
+    job = Job(record, settings, with_causes=True)
+    job.baseline = None if baseline is None else lambda: [baseline]
+    return digest(job, lambda: chunks)

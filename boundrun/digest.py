@@ -31,6 +31,7 @@ class Job:
         self.notes: list[str] = []
         self.spent = 0  # bytes of the budget that progress notes have taken
         self.cut_short = False
+        self.baseline: Source | None = None  # the output of a run that passed
         self.wide = False  # `show` fills its room; a run prints as little as it can
 
 
@@ -78,7 +79,14 @@ def analyse_run(job: Job, source: Source) -> Analysis:
     record = job.record
     catalogue = Catalogue(job.settings, record.argv, record.handler)
     while True:
-        analysis = analyse(source(), catalogue, exit=record.exit, cut_short=job.cut_short, redact=job.settings.redact)
+        analysis = analyse(
+            source(),
+            catalogue,
+            exit=record.exit,
+            cut_short=job.cut_short,
+            redact=job.settings.redact,
+            baseline=job.baseline and job.baseline(),
+        )
         if not catalogue.drop_runaways():
             break
     job.notes += catalogue.problems + analysis.notes

@@ -12,6 +12,7 @@ HANDLER = Handler(
     "test",
     signature=any_of(r"=+ (?:test session starts|short test summary info|FAILURES) =", _TOTALS + r"\b"),
     totals=_TOTALS,
+    answer=r"(?:=+ )?[\d/]+ tests? collected(?: \(.*\))? in ",
     keep=any_of(
         r"!{3,} .+ !{3,}$",
         r"(?:FAIL )?Required test coverage",

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from itertools import filterfalse
+from itertools import count, filterfalse
 
 from boundrun.summary import causes
+from boundrun.summary.baseline import KNOWN, familiar_lines
 from boundrun.summary.evidence import Evidence
 from boundrun.summary.excerpt import excerpt_of
-from boundrun.summary.findings import Finder, Finding, without_mentions
+from boundrun.summary.findings import Finder, Finding, without_mentions, without_repeats
 from boundrun.summary.frames import Frames
 from boundrun.summary.generic import GENERIC, Loose
 from boundrun.summary.lines import Lines
@@ -38,12 +39,16 @@ class Analysis:
         self.totals: dict[int, Handler] = {}
         self.kept: dict[int, Handler] = {}
         self.claimed: dict[int, Finding] = {}
+        self.familiar: dict[int, float] = {}  # lines that the last passing run printed too, and what they count
+        self._taken_off: list[tuple[Handler, str, bool]] = []
         self.redacted = False
         self.uncounted_credentials = 0
 
-    def read(self, handlers: Handlers) -> None:
+    def read(self, handlers: Handlers, passing: Lines | None) -> None:
         lines = self.lines
         self._recognise(handlers)
+        if passing:
+            self._compare_with(passing)
         self._asked_for_content = any(one.kind == "content" and handlers.is_asked_for(one) for one in self.handlers)
         self._each(self._mark_lines)
         finder = Finder(lines, self.steps.fences | self.totals.keys())
@@ -52,16 +57,21 @@ class Analysis:
         self._each(lambda handler: self._find_blocks(handler, finder))
         self.weights = self.steps.weights()
         spoken_for = {*self.claimed, *self.noise, *self.totals, *self.kept, *(end for _, end in self.steps.failed)}
-        self.loose = Loose(lines, list(filterfalse(spoken_for.__contains__, range(len(lines)))), frames)
+        self.loose = Loose(lines, list(filterfalse(spoken_for.__contains__, range(len(lines)))), frames, self.familiar)
+        self.findings = list(filterfalse(self._is_old_news, self.findings))
         errors = [finding for finding in self.findings if finding.severity == "error"]
         self.failures = [finding for finding in errors if self.weights[finding.heading] == 1]
         self.passing = self.exit == 0 and bool(self.totals) and not (errors or self.steps.failed or self.cut_short)
-        alarms = self.loose.findings()
-        self.causes = causes.group(sorted(self.findings + alarms, key=self._position), lines.texts)
+        self.alarms = self.loose.findings()
+        self.causes = causes.group(sorted(self.findings + self.alarms, key=self._position), lines.texts)
         for cause in self.causes:
             cause.first = max(cause.members, key=lambda member: self.weights[member.heading])
             cause.weight = self.weights[cause.first.heading]
         self.causes.sort(key=self._rank)
+        turns = {name: count() for name in {cause.first.handler.name for cause in self.causes}}
+        turn = {cause: next(turns[cause.first.handler.name]) for cause in self.causes}
+        # In a log of several tools, each has its first causes heard before any has all of its own.
+        self.causes.sort(key=lambda cause: (*self._rank(cause)[:2], cause.first.handler is GENERIC, turn[cause] > 1))
 
     @property
     def is_content(self) -> bool:
@@ -86,6 +96,13 @@ class Analysis:
             return True
         texts = self.lines.texts
         return sum(len(texts[index]) for index in self.loose.indexes) * 2 < sum(map(len, texts)) or self.passing
+
+    def put_first(self, new: list[Finding]) -> None:
+        """Failures that the last run did not have stand for their causes, and get their room first."""
+        for finding in new:
+            finding.is_new = True
+        for cause in self.causes:
+            cause.first = next((member for member in cause.members if member.is_new), cause.first)
 
     def listed_causes(self) -> list[causes.Cause]:
         """The causes that `--json` lists and `show --cause` counts."""
@@ -130,6 +147,7 @@ class Analysis:
                 for pattern, shown in ((handler.label, True), (handler.prefix, False)):
                     if pattern:
                         lines.take_off(handler.test(pattern), shown)
+                        self._taken_off.append((handler, pattern, shown))
 
         def confirm(handler: Handler) -> None:
             if handler in waiting and not fits(handler):
@@ -144,6 +162,16 @@ class Analysis:
         self.handlers.reverse()
         self._each(confirm)
 
+    def _compare_with(self, passing: Lines) -> None:
+        for handler, pattern, shown in self._taken_off:
+            passing.take_off(handler.test(pattern), shown)
+        self.familiar = familiar_lines(self.lines.texts, passing.texts)
+
+    def _is_old_news(self, finding: Finding) -> bool:
+        """A trace that a passing run logged as well. What a test runner or a compiler calls an error always counts."""
+        logged = finding.handler.kind in ("crash", "content") and finding.severity == "error"
+        return logged and all(self.familiar.get(index) == KNOWN for index in (finding.heading, *finding.headlines))
+
     def _each(self, action: Callable[[Handler], None]) -> None:
         """A handler that breaks is dropped, and the others go on."""
         for handler in list(self.handlers):
@@ -155,6 +183,9 @@ class Analysis:
 
     def _mark_lines(self, handler: Handler) -> None:
         self.steps.read(handler)
+        if handler.answer and not self.is_pipeline and self.lines.where(handler.test(handler.answer)):
+            self._asked_for_content = True
+            return
         for pattern, marks in ((handler.noise, self.noise), (handler.totals, self.totals), (handler.keep, self.kept)):
             if pattern:
                 marks |= dict.fromkeys(self.lines.where(handler.test(pattern)), handler)
@@ -165,7 +196,7 @@ class Analysis:
         for finding in distinct:
             self.evidence.identify(finding)
             finding.count += self.lines.repeats.get(self.lines.numbers[finding.heading], 0)
-        self.findings += distinct
+        self.findings += without_repeats(distinct, self.lines.texts)
         for finding in found:
             self.claimed |= dict.fromkeys(finding.indexes, finding)
             if finding.under is not None:
@@ -184,12 +215,19 @@ class Analysis:
 
 
 def analyse(
-    chunks: Iterable[bytes], handlers: Handlers, *, exit: int | None, cut_short: bool = False, redact: bool = False
+    chunks: Iterable[bytes],
+    handlers: Handlers,
+    *,
+    exit: int | None,
+    cut_short: bool = False,
+    redact: bool = False,
+    baseline: Iterable[bytes] | None = None,
 ) -> Analysis:
+    """`baseline` is the output of a run of the same command that passed."""
     excerpt = excerpt_of(chunks, redact)
     analysis = Analysis(Lines(excerpt), exit, cut_short)
     analysis.redacted, analysis.uncounted_credentials = redact, excerpt.uncounted_credentials
     if excerpt.thin_from:
         analysis.notes.append(f"lines {excerpt.thin_from}-{excerpt.thin_to} were searched only for plain errors")
-    analysis.read(handlers)
+    analysis.read(handlers, None if baseline is None else Lines(excerpt_of(baseline, redact)))
     return analysis

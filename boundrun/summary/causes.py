@@ -31,7 +31,8 @@ class Cause:
         by_wording = dict(zip(reversed(self.wordings), reversed(self.members), strict=True))
         rare = sorted(by_wording, key=lambda wording: (frequency[wording], by_wording[wording].heading))
         chosen = [by_wording[wording] for wording in rare if by_wording[wording] is not self.first]
-        places, said = set(), set()
+        chosen.sort(key=lambda member: not member.is_new)
+        places, said = {(self.first.file, self.first.line)}, set()
         for member in self.members:
             place = (member.file, member.line)
             values = "\n".join([texts[index] for index in member.indexes[:8] if index != member.heading])

@@ -32,6 +32,7 @@ class Evidence:
 
     def identify(self, finding: Finding) -> None:
         """Find the block's headlines and its place."""
+        finding.home = finding.home or finding.file
         if len(finding.indexes) == 1 and finding.file:
             finding.headlines = [finding.heading]
             return
@@ -109,7 +110,7 @@ class Evidence:
         for index in (*declared, *report):
             groups = groups_of(location(texts[index]))
             place = (groups["file"], groups.get("line", "")) if "file" in groups else place_in(texts[index])
-            if place and not self._frames.is_library(texts[index]) and not _SOURCE.match(texts[index]):
+            if place and not self._frames.is_library(texts[index]) and (groups or not _SOURCE.match(texts[index])):
                 finding.place, (finding.file, finding.line) = index, place
                 return
 

@@ -34,6 +34,8 @@ class Finding:
         self.headlines: list[int] = []
         self.place: int | None = None  # the line that gives the place in the project's own code
         self.count = 1
+        self.home = ""  # the file that the tool itself lists it under, which a deeper place does not replace
+        self.is_new = False  # whether the last run did not have it
         self.family = b""  # of a line that only the generic rules know: its constant words
         self.learn(groups)
 
@@ -179,6 +181,19 @@ def without_mentions(findings: list[Finding]) -> list[Finding]:
             finding = fuller.pop(0) if len(fuller) > 1 else fuller[0]
             finding.name = max(finding.name, mention.name, key=len)
     return sorted(kept, key=lambda finding: finding.heading)
+
+
+def without_repeats(findings: list[Finding], texts: list[str]) -> list[Finding]:
+    """Tools print a failure again in a closing section or on a retry. It is still one failure."""
+    distinct: dict[object, Finding] = {}
+    for finding in findings:
+        identified = finding.severity == "error" and (
+            finding.name or (finding.line and finding.handler.kind == "build")
+        )
+        words = [texts[index] for index in (finding.heading, *finding.headlines)]
+        key = (finding.name, finding.file, finding.line, *words)
+        distinct.setdefault(key if identified else finding, finding)
+    return list(distinct.values())
 
 
 def _words(name: str) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from collections import Counter
 from itertools import compress
 
 from boundrun.summary import alarms
+from boundrun.summary.baseline import KNOWN
 from boundrun.summary.evidence import looks_like_evidence
 from boundrun.summary.findings import Finding, indentation
 from boundrun.summary.frames import Frames, is_frame, place_in
@@ -22,6 +23,7 @@ _LONGEST_BLOCK = 200
 _ALARM_WORTH = {alarms.NONE: 0.0, alarms.WARNING: 0.25, alarms.WEAK: 0.55, alarms.STRONG: 1.0}
 _PLACE_WORTH = 0.45
 _COUNTS_WORTH = 0.6
+_NEW_WORTH = 0.4  # of a line that the passing run lacked
 _FIRST_OF_FAMILY_WORTH = 0.22
 # What the first, second and third line of one family are worth; later ones get the last figure.
 _AGAIN = (1.0, 0.6, 0.35, 0.1)
@@ -29,7 +31,7 @@ _SOURCE = 0.3  # a line that is worth this much lends worth to its neighbours
 
 # How much a line says, wherever it stands.
 _UNUSUAL, _FAMILIAR, _ROUTINE, _DULL, _EMPTY = 1.0, 0.7, 0.35, 0.15, 0.05
-_FEW_ODD = 25
+_FEW_ODD, _FEW_ODD_ASIDE = 25, 5
 _SAYS_NOTHING = re.compile(r"[\W_]*$")
 _STARTS_WITH_PLACE = re.compile(r"\W{0,4}(?:[\w./\\@+~-]+\.\w{1,9}[:(]\d|\d+:\d+ )")
 _COUNTS = re.compile(
@@ -40,23 +42,21 @@ _COUNTS = re.compile(
 class Loose:
     """The lines that no handler has claimed. Within this class a line is known by its position among them."""
 
-    def __init__(self, lines: Lines, indexes: list[int], frames: Frames) -> None:
-        self._lines, self._frames = lines, frames
+    def __init__(self, lines: Lines, indexes: list[int], frames: Frames, familiar: dict[int, float]) -> None:
+        self._lines, self._frames, self._familiar = lines, frames, familiar
         self.indexes = [index for index in indexes if lines.texts[index]]
         self._texts = texts = [lines.texts[index] for index in self.indexes]
         self._shapes = Shapes(texts)
         judged = {text: alarms.level(text) for text in set(compress(texts, self._shapes.may_alarm))}
         self._levels = [judged.get(text, alarms.NONE) for text in texts]
 
-    @property
-    def families(self) -> dict[int, bytes]:
-        return dict(zip(self.indexes, self._shapes.families, strict=True))
-
     def findings(self) -> list[Finding]:
         """Each line that plainly reports a failure, with what is indented under it."""
         found, texts, lines = [], self._texts, self._lines
         for at in (at for at, level in enumerate(self._levels) if level == alarms.STRONG):
             index, depth = self.indexes[at], indentation(texts[at])
+            if self._familiar.get(index) == KNOWN:
+                continue
             finding = Finding(GENERIC, _ALARM, index, {"message": texts[at]})
             finding.headlines, finding.family = [index], self._shapes.families[at]
             finding.count += lines.repeats.get(lines.numbers[index], 0)
@@ -70,19 +70,24 @@ class Loose:
             found.append(finding)
         return found
 
-    def scores(self, weights: list[float], endings: dict[int, float], anchors: list[int]) -> dict[int, float]:
+    def scores(
+        self, weights: list[float], endings: dict[int, float], anchors: list[int], aside: bool
+    ) -> dict[int, float]:
         """How likely a reader needs each line, from 0 to about 2.
 
         `endings` are lines before which the last words matter, and `anchors` failures that a handler found.
+        `aside` says that handlers have accounted for the outcome, so that only what is truly rare is news.
         """
-        focus = [weights[index] for index in self.indexes]
+        novelty = [self._familiar.get(index, 1.0) for index in self.indexes]
+        focus = [weights[index] * new for index, new in zip(self.indexes, novelty, strict=True)]
         interest = list(map(self._interest, self._texts, self._shapes.family_sizes))
-        odd = self._oddness(interest, focus)
+        odd = self._oddness(interest, focus, _FEW_ODD_ASIDE if aside else _FEW_ODD)
         own = self._own_worth(focus, interest, endings)
         sources = [
             max(worth, 0.6 * one) if worth >= _SOURCE or one > 0.5 else 0.0 for worth, one in zip(own, odd, strict=True)
         ]
         before_crash = self._at(dict.fromkeys(anchors, 0.8))
+        sources = [source if new > KNOWN else 0.0 for source, new in zip(sources, novelty, strict=True)]
         lead_in = list(map(max, sources, before_crash))
         after = _spread(sources, interest, 0.95, 0.7)
         before = _spread(lead_in[::-1], interest[::-1], 0.8, 0.5)[::-1]
@@ -93,14 +98,17 @@ class Loose:
             if near >= 0.15 and interest[at] < _UNUSUAL and self._supports(text):
                 interest[at] = _UNUSUAL
             evidence = focus[at] * max(own[at], 0.85 * interest[at] * near)
-            standing = max(0.8 * last_words[at] * interest[at] * (1 + own[at]), odd[at])
+            standing = max(0.8 * last_words[at] * interest[at] * (1 + own[at]) * max(novelty[at], 0.2), odd[at])
+            if self._familiar and novelty[at] == 1:
+                standing = max(standing, _NEW_WORTH * focus[at] * interest[at])
             scores.append(max(evidence, standing) + 0.3 * min(evidence, standing))
-        # What was being done when it failed, however routine, and the heading that a failure stands under.
+        # What was being done when it failed, however routine, and the heading that a failure stands under and its place.
         for at in (at for at, worth in enumerate(lead_in) if worth >= 0.5):
             lifted = (
                 (at, before_crash[at]),
                 (max(at - 1, 0), 0.4 * own[at]),
                 (self._heading_of(at), 0.6 * sources[at]),
+                (self._place_near(at), 0.6 * sources[at]),
             )
             for other, score in lifted:
                 if other is not None and interest[other] > _EMPTY:
@@ -113,6 +121,14 @@ class Loose:
             if indentation(self._texts[above]) < depth:
                 near = self.indexes[at] - self.indexes[above] <= 2 * (at - above) + 1
                 return above if near and not _SAYS_NOTHING.match(self._texts[above]) else None
+        return None
+
+    def _place_near(self, at: int) -> int | None:
+        for distance in (0, 1, -1, 2, 3, -2, -3, 4, -4, 5, -5):
+            if 0 <= at + distance < len(self._texts):
+                text = self._texts[at + distance]
+                if place_in(text) and not self._frames.is_library(text) and not alarms.says_passed(text):
+                    return at + distance
         return None
 
     def _supports(self, text: str) -> bool:
@@ -155,7 +171,7 @@ class Loose:
                     worths[at] = max(worths[at], _COUNTS_WORTH)
         return worths
 
-    def _oddness(self, interest: list[float], focus: list[float]) -> list[float]:
+    def _oddness(self, interest: list[float], focus: list[float], few: int) -> list[float]:
         """An unusual line stands out only if there are few as unusual as it."""
         new_words = [
             min(new, 3) if one == _UNUSUAL and weight == 1 else -1
@@ -164,7 +180,7 @@ class Loose:
         counts, worth, rivals = Counter(new_words), {-1: 0.0}, 0
         for new, most in ((3, 0.9), (2, 0.8), (1, 0.7), (0, 0.45)):
             rivals += counts[new]
-            worth[new] = most * min(1.0, _FEW_ODD / max(rivals, 1)) ** 0.7
+            worth[new] = most * min(1.0, few / max(rivals, 1)) ** 0.7
         return list(map(worth.__getitem__, new_words))
 
     def _at(self, marks: dict[int, float]) -> list[float]:

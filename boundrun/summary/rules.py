@@ -91,6 +91,8 @@ class Handler:
         noise: str = "",
         totals: str = "",
         keep: str = "",
+        stopped: str = "",
+        answer: str = "",
         library: str = "",
         step: str = "",
         ended: str = "",
@@ -107,6 +109,8 @@ class Handler:
         self.noise = noise  # lines that say nothing
         self.totals = totals  # its counts, which also say that it ran to its end
         self.keep = keep  # what it made or changed
+        self.stopped = stopped  # it gave up early, so a failure that is absent may only not have been reached
+        self.answer = answer  # a line that shows that the whole output is what was asked for
         self.library = library  # stack frames that are not the project's own
         self.step = step  # the start of a step that it runs. Group: name
         self.ended = ended  # where the steps end, if the report of a failure comes only after a clean-up

@@ -19,7 +19,9 @@ def sibling_note(cause: Cause, hidden: list[Finding], count: int, texts: list[st
     if first.severity == "content":
         return f"{count} more in {fit(first.code, _NAME_BYTES)}"
     noun = "failure" + "s" * (count > 1) if first.name and first.handler.kind == "test" else first.code
+    noun = "" if " " in noun else noun  # a rule in words has been quoted just above
     text = " ".join(filter(None, [str(count), "more", fit(noun, 60), "like this one"]))
+    hidden = sorted(hidden, key=lambda member: not member.is_new)
     names = _names(first, hidden, texts) if room > 0 else []
     listed: list[str] = []
     for name in names:
@@ -31,8 +33,9 @@ def sibling_note(cause: Cause, hidden: list[Finding], count: int, texts: list[st
     return f"{text}: {', '.join(listed + ['...'] * (not complete))}" if listed else text
 
 
-def without_times(text: str) -> str:
-    return _CLOCK.sub("", text)
+def differ(cause: Cause, texts: list[str]) -> bool:
+    """Whether the members differ in more than the time at which they were logged."""
+    return len({_CLOCK.sub("", texts[member.heading]) for member in cause.members}) > 1
 
 
 def _names(first: Finding, hidden: list[Finding], texts: list[str]) -> list[str]:
