@@ -49,9 +49,9 @@ class Install:
             sys.exit(f"{argv} exited {child.returncode}, not {status}:\n{self.last_output.read_text(errors='replace')}")
         return Sample(seconds, usage.ru_maxrss * MAXRSS_UNIT / 1e6)
 
-    def interleaved(self, commands: list[list[str]], rounds: int) -> list[Sample]:
+    def interleaved(self, commands: list[list[str]], rounds: int, status: int = 0) -> list[Sample]:
         """Each command's medians. They take turns, so a change in load hits all alike; a first round warms caches."""
-        turns = [[self.run(argv) for argv in commands] for _ in range(rounds + 1)]
+        turns = [[self.run(argv, status) for argv in commands] for _ in range(rounds + 1)]
         return [medians(samples) for samples in zip(*turns[1:], strict=True)]
 
 

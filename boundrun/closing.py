@@ -30,7 +30,7 @@ def status(record: Record) -> str:
     return f"exit {record.exit} ({why})" if why else f"exit {record.exit}"
 
 
-def closing_line(record: Record, shown: int, whole: bool, budget_bytes: int) -> str:
+def closing_line(record: Record, shown: int, whole: bool, room_for_path: int) -> str:
     facts = [status(record)]
     if record.duration_s is not None:
         facts.append(duration(float(record.duration_s)))
@@ -40,6 +40,6 @@ def closing_line(record: Record, shown: int, whole: bool, budget_bytes: int) -> 
     if record.id:
         line += f" {'Log' if whole else 'More'}: boundrun show {record.id}"
         path = f" ({printable(with_tilde(record.log))})"
-        if len(path.encode()) <= budget_bytes // 16:  # in a small budget the evidence needs the room
+        if len(path.encode()) <= room_for_path:
             line += path
     return line + "\n"

@@ -5,13 +5,15 @@ from __future__ import annotations
 from boundrun.closing import closing_line
 from boundrun.errors import reason
 from boundrun.result import Result
-from boundrun.summary.plain import SHORT_BYTES, last_lines, whole
+from boundrun.summary.plain import SHORT_BYTES, Body, last_lines, whole
 from boundrun.summary.text import fit, printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
+    from typing import Any
 
+    from boundrun.history.hindsight import Hindsight
     from boundrun.settings import Settings
     from boundrun.store.record import Record
     from boundrun.summary.analysis import Analysis
@@ -30,34 +32,24 @@ class Job:
         self.with_causes = with_causes
         self.notes: list[str] = []
         self.spent = 0  # bytes of the budget that progress notes have taken
-        self.cut_short = False
+        self.compare = False  # with earlier runs of the command
         self.baseline: Source | None = None  # the output of a run that passed
         self.wide = False  # `show` fills its room; a run prints as little as it can
+        self.terse = False  # the reader has had this failure twice already
+        self.causes: list[dict[str, Any]] = []
 
 
 def digest(job: Job, source: Source) -> Result:
     record, settings = job.record, job.settings
     job.notes += [f"setting ignored: {problem}" for problem in settings.problems]
-    short = b"".join(source()) if record.bytes <= SHORT_BYTES else None
-    body = None if short is None else whole(short, settings.redact)
-    causes = []
-    if body is not None:
-        record.lines = body.lines
-    if body is None or job.with_causes or len(body.text.encode()) > _room(job, is_whole=True):
-        try:
-            from boundrun.summary.compose import compose
-
-            analysis = analyse_run(job, source)
-            record.lines = analysis.lines.total
-            body = compose(analysis, *body_rooms(job), wide=job.wide)
-            causes = analysis.cause_list() if job.with_causes else []
-        except Exception as error:  # our failure must not become the command's
-            job.notes.append(f"only the last lines are shown, since the summary failed ({reason(error)})")
-            record.lines = record.bytes  # as many digits as the count can have, while the room is worked out
-            body = last_lines(source(), _room(job, is_whole=False), settings.redact)
-            record.lines = body.lines
+    try:
+        body = _body(job, source)
+    except Exception as error:  # our failure must not become the command's
+        job.notes.insert(0, f"only the last lines are shown, since the summary failed ({reason(error)})")
+        record.lines = record.bytes  # as many digits as the count can have, while the room is worked out
+        body = last_lines(source(), _room(job, is_whole=False), settings.redact)
+    record.lines = body.lines
     silent = settings.quiet and body.whole and not (record.stopped or record.signal)
-    closing = "" if silent else closing_line(record, body.shown, body.whole, settings.budget_bytes)
     return Result(
         id=record.id or None,
         argv=[printable(word, redact=True) for word in record.argv] if settings.redact else record.argv,
@@ -67,9 +59,53 @@ def digest(job: Job, source: Source) -> Result:
         log=record.log if record.id else None,
         lines=record.lines,
         bytes=record.bytes,
-        summary=body.text + _notes(job) + closing,
-        causes=causes,
+        summary=body.text + _notes(job) + ("" if silent else _closing(job, body.shown, body.whole)),
+        causes=job.causes,
     )
+
+
+def _body(job: Job, source: Source) -> Body:
+    record = job.record
+    short = whole(b"".join(source()), job.settings.redact) if record.bytes <= SHORT_BYTES else None
+    hindsight = _hindsight(job) if not (short and record.passed) else None
+    try:
+        if short and not job.with_causes and not (hindsight and hindsight.previous):
+            record.lines = short.lines
+            if len(short.text.encode()) <= _room(job, is_whole=True):
+                return short
+        from boundrun.summary.compose import compose
+
+        analysis = analyse_run(job, source)
+        record.lines = analysis.lines.total
+        if job.with_causes:
+            job.causes = analysis.cause_list()
+        record.cause_ranges = [analysis.range_of(cause) for cause in analysis.listed_causes()]
+        if hindsight:
+            _review(job, hindsight, analysis)
+        return compose(analysis, *body_rooms(job), wide=job.wide, terse=job.terse)
+    finally:
+        if hindsight:
+            hindsight.finish()
+
+
+def _hindsight(job: Job) -> Hindsight | None:
+    if not (job.compare and job.record.id):
+        return None
+    from boundrun.history.hindsight import Hindsight
+
+    hindsight = Hindsight(job.record, job.settings)
+    if hindsight.has_baseline:
+        job.baseline = hindsight.baseline
+    return hindsight
+
+
+def _review(job: Job, hindsight: Hindsight, analysis: Analysis) -> None:
+    try:
+        hindsight.review(analysis)
+    except Exception:  # whatever is wrong with an earlier run, it only means no comparison
+        return
+    job.notes += hindsight.notes
+    job.terse = hindsight.is_loop
 
 
 def analyse_run(job: Job, source: Source) -> Analysis:
@@ -83,7 +119,7 @@ def analyse_run(job: Job, source: Source) -> Analysis:
             source(),
             catalogue,
             exit=record.exit,
-            cut_short=job.cut_short,
+            cut_short=record.cut_short or not record.finished,
             redact=job.settings.redact,
             baseline=job.baseline and job.baseline(),
         )
@@ -100,9 +136,13 @@ def body_rooms(job: Job) -> tuple[int, int]:
 
 def _room(job: Job, is_whole: bool) -> int:
     """What the budget leaves for the command's own lines."""
-    budget = job.settings.budget_bytes
-    closing = closing_line(job.record, job.record.lines, is_whole, budget)
-    return budget - job.spent - len((_notes(job) + closing).encode())
+    ours = _notes(job) + _closing(job, job.record.lines, is_whole)
+    return job.settings.budget_bytes - job.spent - len(ours.encode())
+
+
+def _closing(job: Job, shown: int, is_whole: bool) -> str:
+    # In a small budget the evidence needs the room of the log's path.
+    return closing_line(job.record, shown, is_whole, 0 if job.terse else job.settings.budget_bytes // 16)
 
 
 def _notes(job: Job) -> str:

@@ -74,7 +74,9 @@ def _note_outcome(job: Job, outcome: Outcome) -> None:
     record = job.record
     record.exit, record.signal, record.stopped = outcome.exit, outcome.signal, outcome.stopped
     record.duration_s = round(outcome.duration_s, 3)
-    job.cut_short = bool(outcome.stopped or outcome.signal or outcome.received)
+    job.compare = job.settings.compare
+    record.cut_short = bool(outcome.stopped or outcome.signal or outcome.received)
+    record.passed = outcome.exit == 0 and not record.cut_short
     if outcome.still_running:
         job.notes.insert(0, f"still running when it was ended: {outcome.still_running}")
     if outcome.left_behind:

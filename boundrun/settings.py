@@ -24,6 +24,7 @@ MEANINGS = {
     "redact": "mask credentials wherever boundrun prints",
     "quiet": "drop the closing line when nothing was left out",
     "progress": "print notes while a long command runs",
+    "compare": "compare a run with earlier runs of the same command",
     "log_dir": "folder for logs, relative to the project; empty for the state folder",
     "keep_days": "days for which a run is kept",
     "keep_mb": "megabytes of logs that are kept in all",
@@ -44,6 +45,7 @@ class Settings:
     redact: bool = False
     quiet: bool = False
     progress: bool = True
+    compare: bool = True
     log_dir: str = ""
     keep_days: float = 14.0
     keep_mb: float = 4096.0

@@ -23,6 +23,7 @@ HANDLER = Handler(
     keep=any_of(BELOW_THRESHOLD, r"  [✘✖] (?:\S+ exited |Timed out|No tests found|Couldn.t find)|  ◌ "),
     noise=any_of(r"  ✔ |  - \[(?:skip|todo)\]|  › async Promise", _RULE),
     library=NOWHERE,
+    stopped=r" *`--fail-fast` is on",
     blocks=[
         Block(
             r"  (?:Uncaught exception|Unhandled rejection) in (?P<file>\S+)$",

@@ -3,7 +3,10 @@
 from boundrun.summary.rules import Block, Handler, any_of
 
 _STEP = r"(?:\[\d+/\d+\] )?(?:Step \d+/\d+ :|STEP \d+(?:/\d+)?:) "
-_LAYER = r" ?[0-9a-f]{12}:? (?:Pulling fs|Waiting|Downloading|Verifying|Download complete|Extracting|Pull complete|Already|Pushed|Pushing|Preparing|Layer already)"
+_LAYER = (
+    r" ?[0-9a-f]{12}:? (?:Pulling fs|Waiting|Downloading|Verifying|Download complete|Extracting"
+    r"|Pull complete|Already|Pushed|Pushing|Preparing|Layer already)"
+)
 _OBJECT = r" ?(?:[✔⠿] )?(?:Network|Container|Volume|Image) \S+ +"
 
 HANDLER = Handler(

@@ -5,5 +5,5 @@ from boundrun.summary.rules import Handler
 HANDLER = Handler(
     "file",
     "content",
-    command=r"(?:cat|head|tail|sed|nl|bat|man) |\S+(?: [\w.-]+){0,3} (?:--help|--version)$|\S+ (?:-h|help(?: \S+)?)$",
+    command=r"(?:cat|head|tail|sed|nl|bat|man) |\S+(?: [\w.-]+){0,3} (?:--help\b|--version$)|\S+ (?:-h|help(?: \S+)?)$",
 )

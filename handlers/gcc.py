@@ -25,6 +25,7 @@ HANDLER = Handler(
         r"COLLECT_\w+=|OFFLOAD_TARGET|(?:COMPILER|LIBRARY)_PATH=/",
         r"Configured with: |GGC heuristics|ignoring nonexistent dir",
     ),
+    stopped=r"compilation terminated\.$|fatal error: too many errors",
     keep=r"cc1\w*: (?:all|some) warnings being treated as errors",
     library=r".*/(?:include/c\+\+|Xcode[^/]*\.app|CommandLineTools)/",
     blocks=[

@@ -24,21 +24,26 @@ HANDLER = Handler(
         r"nothing (?:added )?to commit|no changes added to commit",
     ),
     keep=any_of(
-        r"On branch |HEAD detached |(?:interactive )?rebase in progress|Your branch |You (?:have unmerged|are currently)",
+        r"On branch |HEAD detached |(?:interactive )?rebase in progress|Your branch "
+        r"|You (?:have unmerged|are currently)",
         r"To \S+(?:\.git|:\S+)$| [ *+-] +(?:\[[a-z ]+\]|[0-9a-f]+\.\.+[0-9a-f]+) +\S+ -> ",
         r"hint: .*(?:--continue|--abort|Updates were rejected)|\[\S+ (?:\(root-commit\) )?[0-9a-f]{7,}\] ",
         r"Updating [0-9a-f]+\.\.|Fast-forward$|## \S+(?:\.\.\.\S+.*)?$",
     ),
     noise=any_of(
         r"Auto-merging |Rebasing \(|hint:|  \((?:use|fix|commit or) ",
-        r"(?:remote: )?(?:Enumerating|Counting|Compressing|Writing|Receiving|Unpacking) objects|(?:remote: )?Resolving deltas",
+        r"(?:remote: )?(?:Enumerating|Counting|Compressing|Writing|Receiving|Unpacking) objects"
+        r"|(?:remote: )?Resolving deltas",
         r"Delta compression|(?:remote: )?Total \d+ \(delta|remote:$",
     ),
     blocks=[
         Block(
             r"diff --(?:git \"?\w/.* \"?\w/|cc )(?P<name>.+?)\"?$",
             severity="content",
-            body=r"[-+ @\\]|index |(?:new|deleted) file |(?:old|new) mode |(?:dis)?similarity |(?:rename|copy) |Binary ",
+            body=(
+                r"[-+ @\\]|index |(?:new|deleted) file |(?:old|new) mode |(?:dis)?similarity |(?:rename|copy) "
+                r"|Binary "
+            ),
             detail=r"[-+@]|(?:new|deleted) file |(?:old|new) mode |rename from |Binary ",
             minor=r"index |--- (?:\"?\w/|/dev/null)|\+\+\+ (?:\"?\w/|/dev/null)|\\ No newline|similarity |rename to ",
             secondary=_GENERATED,

@@ -15,10 +15,15 @@ HANDLER = Handler(
     step=r"##\[group\]Run |##\[section\]Starting: |Post job cleanup",
     failed=any_of(
         r"##\[error\]Process completed with exit code",
-        r"##\[error\](?:The process .* failed with exit code|\w+(?:\.exe)? (?:failed|exited) with (?:exit |return )?code)",
-        r"##\[error\](?:The operation was canceled|The action .*timed out|The job .* has exceeded|The runner has received)",
+        r"##\[error\](?:The process .* failed with exit code|\w+(?:\.exe)? (?:failed"
+        r"|exited) with (?:exit |return )?code)",
+        r"##\[error\](?:The operation was canceled|The action .*timed out|The job .* has exceeded"
+        r"|The runner has received)",
     ),
-    noise=r"##\[(?:endgroup|debug|start-action|end-action)|##\[section\]Finishing|\[command\]\S*git |Cleaning up orphan",
+    noise=(
+        r"##\[(?:endgroup|debug|start-action|end-action)|##\[section\]Finishing|\[command\]\S*git "
+        r"|Cleaning up orphan"
+    ),
     blocks=[
         Block(
             r"shell: \S.*\{0\}|(?:env|with):$",

@@ -25,6 +25,7 @@ HANDLER = Handler(
     signature=any_of(r"\s*--- (?:FAIL|PASS): \S+ \(\d|=== RUN +\S|=== FAIL: ", _PACKAGE, _BENCHMARK, _RECORD),
     prefix=_RECORD + r"(?:build-)?output\",(?:\"(?:Package|Test)\":\"(?:[^\"\\]|\\.)*\",)*\"Output\":\"",
     totals=any_of(_PACKAGE, r"DONE \d+ tests?\b"),
+    stopped=r"panic: |FAIL.*\[\w+ failed\]",
     keep=r"-test\.shuffle \d|\s*Failing input written to ",
     noise=any_of(
         _EVENT,

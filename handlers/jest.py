@@ -9,6 +9,7 @@ HANDLER = Handler(
     "test",
     signature=r"Test Suites: +\d|  ● .* › |  ● Test suite failed to run",
     totals=r"(?:Test Suites|Tests): +\d|Snapshots: +\d+ (?:failed|written|updated|obsolete)",
+    stopped=r"Test Suites: .*\d+ of \d+ total",
     keep=any_of(
         r"Jest: .*(?:threshold|[Cc]overage)",
         r"Jest did not exit|A worker process has failed|Jest has detected the following|No tests found",
@@ -17,7 +18,8 @@ HANDLER = Handler(
     noise=any_of(
         _SUITE,
         r"\s+(?:[✓√]|○ skipped|✎ todo) ",
-        r"Snapshots: |Time: |Ran all test suites|Snapshot Summary|Summary of all failing tests| › \d+ snapshots? failed\.",
+        r"Snapshots: |Time: |Ran all test suites|Snapshot Summary|Summary of all failing tests"
+        r"| › \d+ snapshots? failed\.",
         r"\s+Snapshot name: |\s+@@ -\d",
     ),
     blocks=[

@@ -13,6 +13,7 @@ HANDLER = Handler(
     signature=any_of(_TOTALS, _PLACE + "error: "),
     totals=_TOTALS,
     noise=_NOTE + r"(?:See https://|By default the bodies of untyped)",
+    stopped=r"Found .*errors prevented further checking",
     blocks=[
         Block(_ERROR + r"(?P<message>.+)  \[(?P<rule>[a-z-]+)\]$", body=any_of(_NOTE, r"    "), detail=_NOTE),
         # --pretty wraps the message, and the code then ends a later line.

@@ -23,6 +23,7 @@ HANDLER = Handler(
         r"(?:\[\d+/\d+\] (?:\(retries\) )?)?" + _TEST,
         r"[·°±×FT]+$| +@@ -\d|  Slow test file: |  Consider (?:splitting|running)",
     ),
+    stopped=r"Testing stopped early| +\d+ (?:did not run|interrupted)$",
     blocks=[
         Block(r"    Retry #\d+ ─", severity="noise", body=r"    "),
         Block(

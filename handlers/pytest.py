@@ -2,7 +2,10 @@
 
 from boundrun.summary.rules import Block, Handler, any_of
 
-_TOTALS = r"(?:=+ )?(?:\d+ (?:failed|passed|skipped|deselected|xfailed|xpassed|warnings?|errors?|tests?)\b|no tests ran).* in [\d.]+ ?s"
+_TOTALS = (
+    r"(?:=+ )?(?:\d+ (?:failed|passed|skipped|deselected|xfailed|xpassed|warnings?|errors?|tests?)\b"
+    r"|no tests ran).* in [\d.]+ ?s"
+)
 _SECTION = r"={3,} .+ ={3,}$"
 _TEST = r"(?P<name>[^\s:]+(?:::[^\s\[]+(?:\[.*?\])?)?)"
 _EXCEPTION = r"[A-Za-z_][\w.]*(?:Error|Exception|Exit|Interrupt|Warning|Failed)\b(?::|$)"
@@ -12,6 +15,7 @@ HANDLER = Handler(
     "test",
     signature=any_of(r"=+ (?:test session starts|short test summary info|FAILURES) =", _TOTALS + r"\b"),
     totals=_TOTALS,
+    stopped=r"!{3,} .+ !{3,}$|INTERNALERROR>",
     answer=r"(?:=+ )?[\d/]+ tests? collected(?: \(.*\))? in ",
     keep=any_of(
         r"!{3,} .+ !{3,}$",

@@ -15,6 +15,7 @@ HANDLER = Handler(
     keep=any_of(_FINISHED, r"Randomized with seed |(?:Line c|C)overage \([\d.]+%\) is below"),
     noise=any_of(r"Failures:$|Failed examples:$|[.*F]+$|\s+\(compared using |  .*\(PENDING: "),
     library=LIBRARY,
+    stopped=r"\d+ examples?, .* occurred outside of examples",
     blocks=[
         Block(r"Pending:(?: \(Failures listed|$)", severity="noise"),
         Block(

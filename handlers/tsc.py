@@ -11,6 +11,7 @@ HANDLER = Handler(
     "build",
     signature=r"(?:\S.*(?:\d\):|\d -) )?error TS\d+: ",
     totals=r"(?:\[?[\d:]+(?: [AP]M)?\]?(?: -)? )?Found \d+ errors?\b(?: in |\.)",
+    stopped=r".*error TS(?:1\d{3}|5\d{3}|18003): ",  # a syntax or configuration error: types are not checked
     blocks=[
         Block(_PLAIN, detail=r"\s+\w"),
         Block(_PRETTY, body=r"\s|\d+ ", detail=r"\s+[A-Z'].*[.?]$"),

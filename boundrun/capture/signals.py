@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 else:
     import _signal as signal  # `signal` is this module plus enums, which take milliseconds to import
 
-INTERRUPT = signal.SIGINT
+INTERRUPT, KILL = signal.SIGINT, signal.SIGKILL
 KEYBOARD = (signal.SIGINT, signal.SIGQUIT)
 ENDING = (signal.SIGTERM, signal.SIGHUP)
 # Python ignores these for itself, and a child would inherit that.

@@ -65,7 +65,7 @@ class Supervisor:
 
     def _step(self, seconds: float) -> None:
         child, wakeup = self._child, self._signals.wakeup
-        ready = _readable([wakeup, *child.inputs(), *[child.output] * self._open], seconds)
+        ready = readable([wakeup, *child.inputs(), *[child.output] * self._open], seconds)
         if child.output in ready:
             self._pull()
         child.feed()
@@ -122,7 +122,7 @@ class Supervisor:
             moved = self._pull()
             owed = owed - moved if moved else 0
             left = deadline - time.monotonic()
-            if owed <= 0 and (left <= 0 or (moved is None and not _readable([self._child.output], left))):
+            if owed <= 0 and (left <= 0 or (moved is None and not readable([self._child.output], left))):
                 return
 
     def _leave_drain_behind(self, room: int) -> None:
@@ -151,7 +151,7 @@ class Supervisor:
         return outcome
 
 
-def _readable(fds: list[int], seconds: float) -> list[int]:
+def readable(fds: list[int], seconds: float) -> list[int]:
     if sys.platform == "darwin":  # its poll(2) does not work on terminals
         return select.select(fds, [], [], max(seconds, 0))[0]
     poll = select.poll()

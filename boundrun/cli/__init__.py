@@ -9,6 +9,7 @@ SUBCOMMANDS = {
     "show": "reopen a run's log",
     "summarize": "store and summarise a log that exists already",
     "list": "recent runs",
+    "diff": "failures fixed, new and unchanged between two runs",
     "prune": "delete old runs",
     "handlers": "list, explain, write and test the rules for each tool",
     "config": "settings and where they come from",

@@ -74,9 +74,7 @@ def _list(settings: Settings, as_json: bool) -> int:
 def _job_for(run: str | None, settings: Settings) -> tuple[Job, Log]:
     record = find.resolve(run, settings.project)
     settings.redact = settings.redact or record.redact
-    job = Job(record, settings)
-    job.cut_short = bool(record.stopped or record.signal)
-    return job, Log(record)
+    return Job(record, settings), Log(record)
 
 
 def _explain(run: str | None, settings: Settings, as_json: bool) -> int:

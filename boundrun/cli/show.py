@@ -87,10 +87,12 @@ def _chosen_lines(args: argparse.Namespace, record: Record, log: Log, settings: 
     if args.tail is not None:
         return max(1, log.lines - args.tail + 1), log.lines
     if args.cause is not None:
-        causes = analyse_run(_job(record, settings), log.chunks).cause_list()
+        causes = record.cause_ranges
+        if causes is None:
+            causes = [cause["range"] for cause in analyse_run(Job(record, settings), log.chunks).cause_list()]
         if not 1 <= args.cause <= len(causes):
             raise UsageError(f"run {record.id} has {len(causes) or 'no'} causes, counted from 1")
-        first, last = causes[args.cause - 1]["range"]
+        first, last = causes[args.cause - 1]
         return first, last
     if args.lines is None:
         return None
@@ -108,7 +110,7 @@ def _chosen_lines(args: argparse.Namespace, record: Record, log: Log, settings: 
 
 def _job(record: Record, settings: Settings, with_causes: bool = False) -> Job:
     job = Job(record, settings, with_causes)
-    job.wide, job.cut_short = True, bool(record.stopped or record.signal or not record.finished)
+    job.wide = True
     return job
 
 

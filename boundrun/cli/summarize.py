@@ -1,5 +1,6 @@
 """Store a log that exists already, such as a CI job's, as a run, and summarise it."""
 
+import os
 from functools import partial
 
 from boundrun import runner
@@ -13,6 +14,7 @@ from boundrun.store.record import Record
 
 _EXAMPLES = """\
   boundrun summarize build.log --exit 1
+  boundrun summarize failed.log --baseline passed.log
   gh run view --log | boundrun summarize -
 """
 
@@ -21,6 +23,7 @@ def parser() -> Parser:
     parser = Parser("summarize", __doc__, _EXAMPLES)
     parser.add_argument("file", metavar="FILE", help="the log, or - for stdin")
     parser.add_argument("--exit", type=count, metavar="N", help="the status that it ended with; returned as ours")
+    parser.add_argument("--baseline", metavar="FILE", help="a log of the same job that passed; its lines are demoted")
     parser.add_argument("--budget", metavar="TOKENS", help=MEANINGS["budget"])
     parser.add_argument("--name", help="name the run, for `show NAME`")
     parser.add_argument("--log-dir", metavar="DIR", help="keep the log in DIR")
@@ -37,8 +40,10 @@ def main(arguments: list[str]) -> int:
     settings = Settings({name: value for name, value in vars(args).items() if name in MEANINGS})
     check_handler_name(args.handler, settings)
     record = Record(argv=["summarize", args.file], name=args.name, handler=args.handler, exit=args.exit)
-    with open(0 if args.file == "-" else args.file, "rb") as file:
-        job = Job(record, settings, with_causes=args.json)
+    job = Job(record, settings, with_causes=args.json)
+    with open(0 if args.file == "-" else args.file, "rb") as file, open(args.baseline or os.devnull, "rb") as passing:
+        if args.baseline:
+            job.baseline = lambda: iter(partial(passing.read, CHUNK_BYTES), b"")
         result = runner.take_in(job, iter(partial(file.read, CHUNK_BYTES), b""))
     if args.json:
         emit_json(result.as_dict())

@@ -23,9 +23,15 @@ def journal_path(root: str, kind: str, *key: str) -> str:
     return os.path.join(root, "index", f"{kind}-{checksum:08x}" if key else kind)
 
 
+def command_key(record: Record) -> tuple[str, ...]:
+    """Runs with the same key are reruns of each other."""
+    return (record.cwd, *record.argv)
+
+
 def journals_of(record: Record) -> list[str]:
     """Every list that the run stands in, apart from the list of all runs."""
     paths = [journal_path(record.root, "project", record.project)]
+    paths.append(journal_path(record.root, "command", *command_key(record)))
     if record.name:
         paths.append(journal_path(record.root, "name", record.name))
     return paths

@@ -20,6 +20,12 @@ class Log:
         self.size = os.fstat(self.fd).st_size
         self._lines = record.lines if record.finished and record.bytes == self.size else 0
 
+    def __enter__(self) -> "Log":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        os.close(self.fd)
+
     def chunks(self, start: int = 0, stop: int | None = None) -> Iterator[bytes]:
         return read_chunks(self.fd, self.size if stop is None else stop, start)
 

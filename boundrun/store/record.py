@@ -32,6 +32,11 @@ _TYPES: dict[str, tuple[type, ...]] = {
     "printed_bytes": (int,),
     "handler": (str, _NONE),
     "redact": (bool,),
+    "cut_short": (bool,),
+    "passed": (bool,),
+    "last_passed": (str, _NONE),
+    "tree": (str, _NONE),
+    "cause_ranges": (list, _NONE),
 }
 
 
@@ -55,6 +60,11 @@ class Record:
     printed_bytes = 0
     handler: str | None = None  # the one that --handler asked for
     redact = False  # a run that was masked stays masked in `show`
+    cut_short = False  # by a deadline or a signal
+    passed = False  # it exited 0, and no failure was seen in its output
+    last_passed: str | None = None  # the id of the last run of the command before it that passed
+    tree: str | None = None  # a fingerprint of the commit and the working tree
+    cause_ranges: list[list[int]] | None = None  # as --json listed them, for `show --cause`
 
     def __init__(self, **fields: Any) -> None:
         self.root = ""  # the store that holds it; empty if none does
@@ -92,6 +102,10 @@ def record_path(root: str, run_id: str) -> str:
     return os.path.join(root, "runs", f"{run_id}.json")
 
 
+def failures_path(root: str, run_id: str) -> str:
+    return os.path.join(root, "runs", f"{run_id}.failures")
+
+
 def load(root: str, run_id: str) -> Record | None:
     """None if there is no such run. A record that cannot be read raises UsageError."""
     if not is_id(run_id):
@@ -124,7 +138,12 @@ def _is_sound(fields: Any, run_id: str) -> bool:
         and fields.get("id") == run_id
         and all(isinstance(fields[name], types) for name, types in _TYPES.items() if name in fields)
         and all(isinstance(word, str) for word in fields.get("argv", []))
+        and all(_is_range(pair) for pair in fields.get("cause_ranges") or [])
         and 0 <= fields.get("started", 0) < 1e11
         and fields.get("log", "").endswith(f"-{run_id}.log")  # so that pruning deletes only what we made
         and "\0" not in fields["log"]
     )
+
+
+def _is_range(pair: object) -> bool:
+    return isinstance(pair, list) and [type(number) for number in pair] == [int, int]

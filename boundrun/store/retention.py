@@ -7,7 +7,7 @@ import time
 
 from boundrun import files
 from boundrun.store.journal import Locked, journal_path, journals_of
-from boundrun.store.record import Record, load_if_sound, record_path
+from boundrun.store.record import Record, failures_path, load_if_sound, record_path
 
 MEGABYTE = 1 << 20
 _DAY_S = 86400
@@ -57,8 +57,7 @@ def sweep(root: str, keep_days: float, keep_mb: float, dry_run: bool = False) ->
             total -= sizes[record.id]
     if not dry_run:
         for record in due:
-            _remove_log(record)
-            files.remove(record_path(root, record.id))
+            _remove_files(record)
         _remove_damaged(root, [run_id for run_id, record in stored.items() if record is None], oldest_kept)
         for path in {journal_path(root, "all"), *(path for record in due for path in journals_of(record))}:
             with Locked(path) as journal:
@@ -69,8 +68,7 @@ def sweep(root: str, keep_days: float, keep_mb: float, dry_run: bool = False) ->
 
 
 def _delete(record: Record) -> None:
-    _remove_log(record)
-    files.remove(record_path(record.root, record.id))
+    _remove_files(record)
     for path in journals_of(record):
         with Locked(path) as journal:
             ids = journal.lines()
@@ -79,11 +77,13 @@ def _delete(record: Record) -> None:
             journal.replace(ids)
 
 
-def _remove_log(record: Record) -> None:
+def _remove_files(record: Record) -> None:
     try:
         os.unlink(record.log)
     except OSError:  # its log_dir is gone or read-only by now, which must not hold up the runs behind it
         pass
+    files.remove(failures_path(record.root, record.id))
+    files.remove(record_path(record.root, record.id))
 
 
 def _remove_damaged(root: str, run_ids: list[str], oldest_kept: float) -> None:
@@ -96,6 +96,7 @@ def _remove_damaged(root: str, run_ids: list[str], oldest_kept: float) -> None:
             settled = os.path.getmtime(log) < min(oldest_kept, time.time() - _SETTLED_S)
             if settled and not Record(log=log).is_being_written():
                 files.remove(log)
+                files.remove(failures_path(root, run_id))
                 files.remove(path)
 
 

@@ -33,7 +33,8 @@ STEMS = (
 
 _PASSED = re.compile(
     r"\s*(?:[✓✔√☑✅○↓]|ok\b|\[ *(?:OK|ok|PASS|RUN) *\]|\(pass\)|PASS(?:ED)?\b|--- (?:PASS|SKIP)|=== RUN)"
-    r"|.*(?:\.\. ?(?:ok|OK|[Pp]assed|skipped)|\bPASS(?:ED)?\b[ |]*(?:\[ *\d+%\]|\([^()]*\))?|\[ *OK *\]| passed \(.{1,20}\)\.?)\s*$"
+    r"|.*(?:\.\. ?(?:ok|OK|[Pp]assed|skipped)|\bPASS(?:ED)?\b[ |]*(?:\[ *\d+%\]|\([^()]*\))?"
+    r"|\[ *OK *\]| passed \(.{1,20}\)\.?)\s*$"
 )
 _COUNT_OF_NONE = re.compile(
     r"(?i)\b(?:0|no|zero|without|keine|aucune|sans|sin|sem|без) (?:\w+ )?(?:errors?|fail\w*|warnings?|problems?|"
@@ -56,12 +57,14 @@ _STRONG = re.compile(
 _STRONG_FOREIGN = re.compile(rf"(?i)(?:\b(?:{_FOREIGN})(?: \w+)?|{_UNSPACED}) ?[:：!\]】]|^\W{{0,4}}(?:{_FOREIGN})\b")
 _WEAK = re.compile(
     rf"{_BEFORE}(?:errors?|errored|fail(?:s|ed|ing|ures?)?|fatal|panic|exceptions?|abort(?:ed|ing)?|crash(?:ed)?|cannot"
-    r"|can't|couldn't|(?:could|can|did|does|was|is) ?n[o']t \w+|not (?:found|available|defined|permitted|allowed|supported)"
+    r"|can't|couldn't|(?:could|can|did|does|was|is) ?n[o']t \w+|not (?:found|available|defined"
+    r"|permitted|allowed|supported)"
     r"|exit(?:ed|ing)? (?:with )?(?:code|status):? [1-9]\d*|no \w+ found"
-    r"|unable to|undefined|unresolved|unknown|invalid|illegal|denied|refused|timeout|timed out|killed|missing|unexpected"
+    r"|unable to|undefined|unresolved|unknown|invalid|illegal|denied|refused|timeout|timed out"
+    r"|killed|missing|unexpected"
     r"|expected|expecting|conflicts?|rejected|no such|mismatch(?:ed)?|broken|violat\w+|exceed(?:s|ed)|overflow|deadlock"
     rf"|corrupt\w*|unauthori[sz]ed|forbidden|unrecogni[sz]ed|unsupported|assert(?:ion)?|problems?|{_FOREIGN}){_AFTER}"
-    rf"|{_UNSPACED}|[{_MARKS}]"
+    rf"|{_UNSPACED}|[{_MARKS}]|\b(?:errors?|fail\w*)=[1-9]"
 )
 _WARNING = re.compile(rf"{_BEFORE}(?:warn(?:ings?)?|deprecated){_AFTER}|[a-z]warning:")
 _SAYS_WARNING = re.compile(r"(?i)(?:^|[\s\[:])(?:\w*warning(?: ?\[.{1,40}\])?[:\]]|warn\b)")

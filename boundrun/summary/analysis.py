@@ -108,8 +108,11 @@ class Analysis:
         """The causes that `--json` lists and `show --cause` counts."""
         return [cause for cause in self.causes if cause.severity in ("error", "warning")][:MOST_CAUSES]
 
+    def range_of(self, cause: causes.Cause) -> list[int]:
+        return [self.lines.numbers[end(cause.first.indexes)] for end in (min, max)]
+
     def cause_list(self) -> list[dict[str, Any]]:
-        numbers, texts, listed = self.lines.numbers, self.lines.texts, []
+        texts, listed = self.lines.texts, []
         for cause in self.listed_causes():
             first = cause.first
             if first.handler is GENERIC:
@@ -125,7 +128,7 @@ class Analysis:
                     "rule": first.code or None,
                     "file": first.file or None,
                     "line": int(first.line) if first.line.isdecimal() else None,
-                    "range": [numbers[min(first.indexes)], numbers[max(first.indexes)]],
+                    "range": self.range_of(cause),
                     "handler": first.handler.name,
                 }
             )

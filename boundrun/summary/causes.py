@@ -37,7 +37,9 @@ class Cause:
             place = (member.file, member.line)
             values = "\n".join([texts[index] for index in member.indexes[:8] if index != member.heading])
             elsewhere, other_values = place not in places, values not in said
-            adds = (elsewhere or other_values and len(self.members) == 2) if every_place else elsewhere and other_values
+            adds = (
+                (elsewhere or (other_values and len(self.members) == 2)) if every_place else elsewhere and other_values
+            )
             if member is not self.first and adds and (member.name or every_place):
                 chosen.append(member)
             places.add(place)

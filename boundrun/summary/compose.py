@@ -58,9 +58,11 @@ class Composer:
         # A budget above the default asks for more, not only for a higher ceiling.
         self._scale = max(1.0, room / _USUAL_ROOM) * (2.5 if self._wide else 0.5 if terse else 1)
         self._explained = any(finding.handler.kind != "runner" for finding in analysis.failures)
-        self._accounted_for = self._explained or analysis.passing
+        self._accounted_for = self._explained or analysis.passing or analysis.is_content
         self._scores = self._score_loose_lines()
-        self._loose = sorted(((score, index) for index, score in self._scores.items() if score >= _REMOTE), reverse=True)
+        self._loose = sorted(
+            ((score, index) for index, score in self._scores.items() if score >= _REMOTE), reverse=True
+        )
         self._afterword = ""
 
     def compose(self) -> Body:
@@ -73,7 +75,7 @@ class Composer:
             self._add_last_lines(_LAST_LINES, page.room // 3)
         self._add_outcome(errors)
         layout.add_headlines(errors, page.room * 3 // 4)
-        if not self._explained:
+        if not self._accounted_for:
             self._add_loose(0.5, page.room // 4)
         self._add_guesses(guessed)
         credential_lines.add_credentials(page, self._credentials, page.room // 4)
@@ -82,7 +84,7 @@ class Composer:
             layout.add_detail(errors, EVIDENCE, allowance, page.room * (7 if self._wide else 10) // 10)
         if self._accounted_for:
             self._add_loose(_SURE, self._enough(700) if analysis.familiar or not self._terse else 0)
-        self._add_variants(errors)
+        self._add_variants(errors + guessed * analysis.is_content)
         self._add_rest_of_outcome()
         if self._terse:
             return self._finish()
@@ -151,7 +153,8 @@ class Composer:
         guessed.sort(key=lambda cause: (not cause.first.is_new, cause.count > _FEW, -self._scores[cause.first.heading]))
         for cause in guessed[:100]:
             self._analysis.evidence.identify(cause.first)
-        allowance = self._enough(800) if self._accounted_for else page.left * (3 if self._wide else 4) // 6
+        aside = self._enough(2000 if self._analysis.is_content else 800)
+        allowance = aside if self._accounted_for else page.left * (3 if self._wide else 4) // 6
         self._layout.add_headlines(guessed, page.used + allowance)
 
     def _add_names(self, allowance: int) -> None:
@@ -211,9 +214,12 @@ class Composer:
         self._add_loose(_LIKELY, page.left * 3 // 5)
         shown = [member for cause in errors for member in self._layout.shown.get(cause, ())]
         around = [range(member.indexes[0] - 2, member.indexes[0] + 8) for member in shown[:_FEW]]
-        page.add_each(self._worth_a_look([index for span in around for index in span]), "beside a failure", page.left // 4)
+        page.add_each(
+            self._worth_a_look([index for span in around for index in span]), "beside a failure", page.left // 4
+        )
         ends = [span.stop for span in analysis.steps.spans[-3:]] or [len(self._texts)]
-        last = [end - back for back in range(1, 4 * _LAST_LINES) for end in ends]
+        last = [end - back for back in range(1, 4 * _LAST_LINES) for end in ends if end >= back]
+        page.add_each([index for index in last[:12] if self._texts[index]], "end of the failed step", page.left // 3)
         page.add_each(self._worth_a_look(last), "end of the failed step", page.left // (2 if analysis.familiar else 4))
         if analysis.familiar:
             new = [index for index in reversed(range(len(self._texts))) if index not in analysis.familiar]
@@ -230,7 +236,7 @@ class Composer:
             and texts[index]
             and index not in self._page
             and analysis.weights[index] == 1
-            and self._scores.get(index, 1) >= _POSSIBLE
+            and self._scores.get(index, 1) >= 2 * _REMOTE
             and analysis.familiar.get(index, 1) > 0.5
             and not alarms.says_passed(texts[index])
         ]
@@ -264,7 +270,9 @@ class Composer:
 
     def _unseen_errors(self) -> str:
         errors = (cause for cause in self._analysis.causes if cause.severity == "error" and cause.weight == 1)
-        unseen = [cause.first.heading for cause in errors if not any(one.heading in self._page for one in cause.members)]
+        unseen = [
+            cause.first.heading for cause in errors if not any(one.heading in self._page for one in cause.members)
+        ]
         numbers = [str(self._analysis.lines.numbers[index]) for index in sorted(unseen)]
         places = ", ".join(numbers[:4]) + ", ..." * (len(numbers) > 4)
         return f"{len(unseen)} more distinct error{'s' * (len(unseen) > 1)}, at line {places}" if unseen else ""

@@ -134,7 +134,7 @@ class Evidence:
                     ranks[previous] = CONTEXT
             elif minor(text):
                 ranks[index] = MINOR
-            elif _VALUE.match(text) or _DIFFERENCE.match(text):
+            elif states_a_value(text):
                 ranks[index] = EVIDENCE
             elif _SOURCE.match(text):
                 ranks[index] = MINOR if re.match(r"\s*\d", text) else CONTEXT
@@ -194,6 +194,9 @@ class Evidence:
         return {}
 
 
+def states_a_value(text: str) -> bool:
+    return bool(_VALUE.match(text) or _DIFFERENCE.match(text))
+
+
 def looks_like_evidence(text: str) -> bool:
-    """A value, a line of a diff, or a source line that is pointed at."""
-    return any(pattern.match(text) for pattern in (_VALUE, _DIFFERENCE, _POINTED))
+    return states_a_value(text) or _POINTED.match(text) is not None

@@ -70,7 +70,7 @@ class Finder:
         if lines.streams or not lines.complete:
             places = [(lines.streams.get(index), lines.numbers[index] - index) for index in self._order]
             changes = compress(count(1), map(tuple.__ne__, places, places[1:]))
-            self._breaks = {at for at in changes if self._texts[at] and self._texts[at - 1] or not lines.complete}
+            self._breaks = {at for at in changes if (self._texts[at] and self._texts[at - 1]) or not lines.complete}
 
     def find(self, handler: Handler) -> list[Finding]:
         starts: dict[int, tuple[Block, dict[str, str]]] = {}

@@ -50,6 +50,9 @@ class Loose:
         judged = {text: alarms.level(text) for text in set(compress(texts, self._shapes.may_alarm))}
         self._levels = [judged.get(text, alarms.NONE) for text in texts]
 
+    def unusual(self) -> list[int]:
+        return [index for index, size in zip(self.indexes, self._shapes.family_sizes, strict=True) if size == 1]
+
     def findings(self) -> list[Finding]:
         """Each line that plainly reports a failure, with what is indented under it."""
         found, texts, lines = [], self._texts, self._lines
@@ -76,7 +79,7 @@ class Loose:
         """How likely a reader needs each line, from 0 to about 2.
 
         `endings` are lines before which the last words matter, and `anchors` failures that a handler found.
-        `aside` says that handlers have accounted for the outcome, so that only what is truly rare is news.
+        `aside` says that handlers have accounted for the outcome, so only what is truly rare is news.
         """
         novelty = [self._familiar.get(index, 1.0) for index in self.indexes]
         focus = [weights[index] * new for index, new in zip(self.indexes, novelty, strict=True)]
@@ -102,13 +105,13 @@ class Loose:
             if self._familiar and novelty[at] == 1:
                 standing = max(standing, _NEW_WORTH * focus[at] * interest[at])
             scores.append(max(evidence, standing) + 0.3 * min(evidence, standing))
-        # What was being done when it failed, however routine, and the heading that a failure stands under and its place.
+        # What was being done when it failed, however routine; the heading that a failure stands under; its place.
         for at in (at for at, worth in enumerate(lead_in) if worth >= 0.5):
             lifted = (
                 (at, before_crash[at]),
                 (max(at - 1, 0), 0.4 * own[at]),
                 (self._heading_of(at), 0.6 * sources[at]),
-                (self._place_near(at), 0.6 * sources[at]),
+                *((place, 0.6 * sources[at]) for place in self._places_near(at)),
             )
             for other, score in lifted:
                 if other is not None and interest[other] > _EMPTY:
@@ -123,13 +126,15 @@ class Loose:
                 return above if near and not _SAYS_NOTHING.match(self._texts[above]) else None
         return None
 
-    def _place_near(self, at: int) -> int | None:
-        for distance in (0, 1, -1, 2, 3, -2, -3, 4, -4, 5, -5):
-            if 0 <= at + distance < len(self._texts):
-                text = self._texts[at + distance]
-                if place_in(text) and not self._frames.is_library(text) and not alarms.says_passed(text):
-                    return at + distance
-        return None
+    def _places_near(self, at: int) -> list[int | None]:
+        """The nearest on each side, since tools differ in whether the place or the message comes first."""
+
+        def is_place(other: int) -> bool:
+            text = self._texts[other]
+            return bool(place_in(text)) and not self._frames.is_library(text) and not alarms.says_passed(text)
+
+        sides = (range(at, max(at - 6, -1), -1), range(at, min(at + 6, len(self._texts))))
+        return [next(filter(is_place, side), None) for side in sides]
 
     def _supports(self, text: str) -> bool:
         """Whether a line that is routine elsewhere is evidence when it stands beside an alarm."""
@@ -150,12 +155,12 @@ class Loose:
 
     def _own_worth(self, focus: list[float], interest: list[float], endings: dict[int, float]) -> list[float]:
         shapes, worths = self._shapes, []
-        seen: Counter[tuple[bytes, float]] = Counter()
+        seen: Counter[tuple[bytes, float, int]] = Counter()
         routines = len({family for family, size in zip(shapes.families, shapes.family_sizes, strict=True) if size > 3})
         first_of_family = _FIRST_OF_FAMILY_WORTH * min(1.0, 12 / max(routines, 1))
         for at, (text, level) in enumerate(zip(self._texts, self._levels, strict=True)):
-            earlier = seen[shapes.families[at], focus[at]]
-            seen[shapes.families[at], focus[at]] = earlier + 1
+            earlier = seen[shapes.families[at], focus[at], level]
+            seen[shapes.families[at], focus[at], level] = earlier + 1
             worth = _ALARM_WORTH[level]
             if level != alarms.STRONG and earlier < len(_AGAIN) and interest[at] > _EMPTY:
                 if ":" in text and _STARTS_WITH_PLACE.match(text):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from bisect import bisect_left
 
@@ -146,7 +147,7 @@ class Page:
     def close_small_gaps(self) -> None:
         """A marker is no use if it is as long as what it hides."""
         edges = [-1, *self._order, len(self._lines)]
-        for before, after in zip(edges, edges[1:], strict=False):
+        for before, after in itertools.pairwise(edges):
             first, last = (self._number(before) if before >= 0 else 0) + 1, self._number(after) - 1
             hidden = range(before + 1, after)
             if 0 < len(hidden) == last - first + 1 <= 3:

@@ -14,6 +14,7 @@ from boundrun.handlers import CUES
 from boundrun.settings import Settings
 from boundrun.summary.analysis import analyse
 
+UPDATE = os.environ.get("UPDATE_GOLDEN")
 SAMPLES = Path(__file__).parents[1] / "samples"
 CASES = sorted(path.parent for path in SAMPLES.glob("*/*/case.json"))
 each_case = pytest.mark.parametrize("folder", CASES, ids=lambda folder: f"{folder.parent.name}/{folder.name}")
@@ -62,7 +63,7 @@ def test_the_whole_summary_is_as_it_was(folder):
     result = boundrun.summarize(data, exit=case["exit"], argv=case["argv"])
     body = result.summary if " of " in result.summary.splitlines()[-1] else "(whole)\n"
     text = f"handlers: {' '.join(recognised(data, case['argv']))}\n{body}"
-    if os.environ.get("UPDATE_GOLDEN"):
+    if UPDATE:
         (folder / "summary.txt").write_bytes(text.encode())
     assert text == (folder / "summary.txt").read_bytes().decode()
 

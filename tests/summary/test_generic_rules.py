@@ -7,7 +7,20 @@ import pytest
 
 import boundrun
 
-WORDS = "account basket carrier invoice ledger order parcel refund session stock tariff voucher".split()
+WORDS = [
+    "account",
+    "basket",
+    "carrier",
+    "invoice",
+    "ledger",
+    "order",
+    "parcel",
+    "refund",
+    "session",
+    "stock",
+    "tariff",
+    "voucher",
+]
 CREDENTIALS = [
     "AKIA" + "IOSFODNN7EXAMPLE",
     "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8",
@@ -23,7 +36,8 @@ CREDENTIALS = [
 def routine(count, seed=1):
     chance = random.Random(seed)
     return [
-        f"12:{n // 60 % 60:02}:{n % 60:02} INFO compiled {chance.choice(WORDS)} {chance.getrandbits(32):08x} in {n % 97}ms"
+        f"12:{n // 60 % 60:02}:{n % 60:02} INFO compiled {chance.choice(WORDS)}"
+        f" {chance.getrandbits(32):08x} in {n % 97}ms"
         for n in range(count)
     ]
 

@@ -87,7 +87,7 @@ def test_bounded_verbatim_and_accounted_for(seed):
 @pytest.fixture
 def small_is_large(monkeypatch):
     """Sends kilobytes down the path that megabytes take."""
-    for name, value in dict(PIECE_BYTES=512, WHOLE_BYTES=2000, LONGEST_LINE=4096, _END_LINES=40).items():
+    for name, value in {"PIECE_BYTES": 512, "WHOLE_BYTES": 2000, "LONGEST_LINE": 4096, "_END_LINES": 40}.items():
         monkeypatch.setattr(excerpt, name, value)
     monkeypatch.setattr(sieve, "FULL_SCAN_BYTES", 8000)
     monkeypatch.setattr(sieve, "_START_LINES", 5)

@@ -1,0 +1,1 @@
+"""Compares runs of one command. What it finds reaches the summary engine as plain data."""

@@ -1,0 +1,166 @@
+"""A run's single failures, in a form that stays the same when only incidental things move."""
+
+from __future__ import annotations
+
+import re
+import zlib
+
+from boundrun.summary.analysis import Analysis
+from boundrun.summary.causes import masked, statement
+from boundrun.summary.evidence import states_a_value
+from boundrun.summary.findings import Finding
+from boundrun.summary.generic import GENERIC
+from boundrun.summary.text import fit
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+FORMAT = 1
+MOST_FAILURES = 20_000
+_LABEL_BYTES = 160
+_VALUE_LINES = 40
+_INCIDENTAL = re.compile(
+    r"\b0x[0-9a-fA-F]{4,}|@[0-9a-f]{6,}\b|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"  # addresses and ids
+    r"|(?:/private)?/(?:tmp|var/folders|var/tmp)/[^\s'\":]*|\b(?:pytest-|tmp|temp)[\w-]*\d[\w-]*|\btmp\w{6,8}\b"
+    r"|(?<=\.\.\.)(?:[0-9a-fx]{1,16}(?=>)|[\w-]*/[\w/-]+)|(?<=0x)[0-9a-f]*(?=\.\.\.)"  # their stumps after a cut
+    r"|(?<![\w.])\d+(?:\.\d+)? ?(?:[nµum]s|s|secs?|seconds)\b"
+    r"|\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[.,]\d+Z?|^\W{0,3}(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d\S*"
+    r"|(?<=\.)([A-Za-z]\w{0,5})(?::\d+(?::\d+)?|\(\d+,\d+\))|\bline \d+|\(\d+:\d+\)"
+    r"|(?:localhost|127\.0\.0\.1)(?::|', port=)\d{5}\b|\b(?:pid|PID)[ =]\d+|==\d+==|(?<=' )\(\d+\)"
+)
+_COUNT = re.compile(
+    r"(?i)\b(\d+) (?:tests? )?(?:passed|failed|passing|failing|examples?|specs?|runs)\b"
+    r"|(?:\bRan|Tests run:|\b(?:pass|fail)) (\d+)\b"
+)
+_UNPARSED = re.compile(r"(?i)syntax|\bpars(?:e|ing)\b")
+
+
+class Failure:
+    def __init__(self, tool: str, file: str, key: str, label: str, detail: int, headline: str) -> None:
+        self.tool, self.file = tool, file
+        self.key = key  # what makes it the same failure: a test's id, or a rule
+        self.label = label
+        self.detail = detail  # a checksum of what it says, values included
+        self.headline = headline
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        return self.tool, self.file, self.key
+
+    @property
+    def hides_others(self) -> bool:
+        """A file that does not parse is not checked for anything else."""
+        return bool(self.file and _UNPARSED.search(f"{self.key} {self.headline}"))
+
+
+class Snapshot:
+    """What a run found, and how far it got."""
+
+    def __init__(self, **fields: Any) -> None:
+        self.failures: list[Failure] = []
+        self.unreached: list[Failure] = []  # earlier failures that this run did not get to
+        self.exit: int | None = None
+        self.cut_short = False
+        self.complete = True  # false if the log was too large for every failure to be known
+        self.in_steps = False  # something that runs one step after another reported that it gave up
+        self.kinds: dict[str, str] = {}  # of the tools that spoke
+        self.concluded: list[str] = []  # the tools that printed their totals
+        self.stopped: list[str] = []
+        self.tests_run: dict[str, int] = {}
+        self.streak = 1  # runs in a row with these very failures
+        self.streak_from = ""
+        self.__dict__.update(fields)
+
+    @property
+    def fingerprint(self) -> list[tuple[str, str, str, int]]:
+        return sorted((*failure.identity, failure.detail) for failure in self.failures)
+
+    def as_data(self) -> dict[str, Any]:
+        lists = {name: [[*vars(one).values()] for one in getattr(self, name)] for name in ("failures", "unreached")}
+        return {"format": FORMAT, **vars(self), **lists}
+
+
+def from_data(data: Any) -> Snapshot:
+    """Raises ValueError if it is damaged, or of another format."""
+    blank = Snapshot(exit=0)
+    try:
+        if data["format"] != FORMAT or not all(isinstance(data[name], type(one)) for name, one in vars(blank).items()):
+            raise ValueError("not a snapshot of this format")
+        lists = {name: [Failure(*fields) for fields in data[name]] for name in ("failures", "unreached")}
+    except (KeyError, TypeError) as error:
+        raise ValueError("a damaged snapshot") from error
+    return Snapshot(**{name: data[name] for name in vars(blank)} | lists)
+
+
+def failed_findings(analysis: Analysis) -> list[Finding]:
+    """What handlers call a failure. Failing that, and if the command failed, the generic rules' alarms."""
+    known = [finding for finding in analysis.failures if analysis.exit or finding.handler.kind in ("test", "lint")]
+    # Where a tool names its failures in one place and explains them in another, the names are what counts.
+    naming = {finding.handler for finding in known if finding.name and finding.rule.mention}
+    known = [finding for finding in known if finding.name or finding.handler not in naming]
+    if known or analysis.exit == 0:
+        return known[:MOST_FAILURES]
+    return [finding for finding in analysis.alarms if analysis.weights[finding.heading] == 1][:MOST_FAILURES]
+
+
+def snapshot_of(analysis: Analysis) -> Snapshot:
+    lines, findings = analysis.lines, failed_findings(analysis)
+    snapshot = Snapshot(exit=analysis.exit, cut_short=analysis.cut_short, in_steps=bool(analysis.steps.failed))
+    snapshot.complete = lines.complete and len(findings) < MOST_FAILURES
+    snapshot.failures = [_failure(finding, lines.texts) for finding in findings]
+    if analysis.exit and not findings:
+        snapshot.failures = [_unexplained(analysis)]
+    for handler in analysis.handlers:
+        snapshot.kinds[handler.name] = handler.kind
+        if handler.stopped and lines.where(handler.test(handler.stopped)):
+            snapshot.stopped.append(handler.name)
+    for index, handler in analysis.totals.items():
+        if handler.name not in snapshot.concluded:
+            snapshot.concluded.append(handler.name)
+        if handler.kind == "test" and (counts := _COUNT.findall(lines.texts[index])):
+            ran = sum(int(before or after) for before, after in counts)
+            snapshot.tests_run[handler.name] = snapshot.tests_run.get(handler.name, 0) + ran
+    return snapshot
+
+
+def steady(text: str) -> str:
+    """The text without durations, addresses, temporary paths and line numbers. Other values stay."""
+    return " ".join(_INCIDENTAL.sub(r"\1", text).split())
+
+
+def _failure(finding: Finding, texts: list[str]) -> Failure:
+    said = statement(finding, texts)
+    headline = said.split("\n")[-1 if finding.rule.innermost_last else 0].strip()
+    is_headline = finding.handler.test(finding.rule.headline)
+    is_output = finding.handler.test(finding.rule.output)
+    values = []
+    for index in finding.indexes[:200] if finding.name else ():
+        if is_output(texts[index]):
+            break
+        if index != finding.heading and (is_headline(texts[index]) or states_a_value(texts[index])):
+            values.append(texts[index])
+    if finding.name:
+        file, key, label = finding.home, steady(finding.name), finding.name
+    elif finding.handler is GENERIC:
+        file, key, label = "", masked(steady(headline)), headline
+    else:
+        file, key = finding.home or finding.file, finding.code or masked(steady(headline))
+        label = " ".join(
+            filter(None, [file.rpartition("/")[2] if file.startswith("/") else file, finding.code or headline])
+        )
+    detail = _checksum([said, *values[:_VALUE_LINES]])
+    return Failure(finding.handler.name, file, key[:400], fit(label, _LABEL_BYTES), detail, fit(headline, _LABEL_BYTES))
+
+
+def _unexplained(analysis: Analysis) -> Failure:
+    """With nothing else to go by, a failure is its status, its odd lines and its last words."""
+    texts = analysis.lines.texts
+    last = [text for text in texts[-20:] if text][-3:]
+    label = f"exit {analysis.exit}"
+    detail = _checksum([*(texts[index] for index in analysis.loose.unusual()[:200]), *last])
+    return Failure(GENERIC.name, "", label, label, detail, fit("".join(last[-1:]), _LABEL_BYTES))
+
+
+def _checksum(texts: list[str]) -> int:
+    return zlib.crc32("\n".join(steady(line) for text in texts for line in text.split("\n")).encode())

@@ -1,0 +1,88 @@
+"""A fingerprint of the commit and the working tree, to tell a flaky test from an edit."""
+
+from __future__ import annotations
+
+import os
+import zlib
+
+from boundrun.capture.probe import Probe
+
+_GIT = ("git", "--no-optional-locks", "-C")
+_PATIENCE_S = 1.0
+_MOST_READ_BYTES = 8 << 20
+_MOST_CHANGED_FILES = 2000
+# In `git status --porcelain=v2`, the number of fields before the path.
+_FIELDS = {b"1": 8, b"2": 9, b"u": 10, b"?": 1}
+
+
+class Look:
+    """git works while the summary is being made."""
+
+    def __init__(self, project: str) -> None:
+        self._project = project
+        argv = [
+            *_GIT,
+            project,
+            "status",
+            "--porcelain=v2",
+            "--branch",
+            "--no-ahead-behind",
+            "--no-renames",
+            "-uall",
+            "-z",
+        ]
+        self._probe = Probe(argv) if os.path.lexists(os.path.join(project, ".git")) else None
+
+    def fingerprint(self) -> str | None:
+        """None outside git, and where the answer would take long or be unsure."""
+        status = self._probe.output(_PATIENCE_S) if self._probe else None
+        self._probe = None
+        if status is None or status.count(b"\0") > _MOST_CHANGED_FILES:
+            return None
+        checksum, room = 0, _MOST_READ_BYTES
+        for entry in status.split(b"\0"):
+            if entry.startswith(b"# branch.oid"):
+                checksum = zlib.crc32(entry, checksum)
+            elif entry[:1] in _FIELDS:
+                name = entry.split(b" ", _FIELDS[entry[:1]])[-1]
+                path = os.path.join(os.fsencode(self._project), name)
+                if os.path.isdir(path) and not os.path.islink(path):  # a repository inside, whose edits do not show
+                    return None
+                if not _is_by_product(name):
+                    content = _content(path, room)
+                    checksum, room = zlib.crc32(name + b"\0" + content, checksum), room - len(content)
+        return f"{checksum:08x}"
+
+
+def _is_by_product(name: bytes) -> bool:
+    """Running Python's tests writes these, in projects that have not told git to ignore them."""
+    return b"__pycache__/" in name
+
+
+def _content(path: bytes, room: int) -> bytes:
+    try:
+        status = os.lstat(path)
+        if status.st_size > room or os.path.islink(path) or not os.path.isfile(path):
+            return b"%d %d" % (status.st_size, status.st_mtime_ns)
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError:
+        return b"gone"
+
+
+def untouched_between(project: str, start: float, end: float) -> bool:
+    """Whether no file was written in that time, as one is by an edit that is taken back."""
+    listing = Probe([*_GIT, project, "ls-files", "-z", "--cached", "--others", "--exclude-standard"]).output(
+        _PATIENCE_S
+    )
+    for name in (listing or b"").split(b"\0"):
+        try:
+            if (
+                name
+                and not _is_by_product(name)
+                and start <= os.lstat(os.path.join(os.fsencode(project), name)).st_ctime <= end
+            ):
+                return False
+        except OSError:  # deleted in both runs, since their fingerprints agree
+            continue
+    return listing is not None
