@@ -1,0 +1,110 @@
+"""Claude Code's set-up: a shell prefix, and a hook that notes background calls."""
+
+import json
+import os
+import shlex
+
+from boundrun.files import with_tilde
+from boundrun.hosts.install import hook_table, jsonc, launchers
+from boundrun.hosts.install.edits import SIGNATURE, Edit, Plan, whole_file
+from boundrun.hosts.install.host import Host
+from boundrun.hosts.install.scope import Scope, folder_from, names_launcher, text_or_empty
+
+EVENTS = {"PreToolUse": "Bash"}
+
+_VARIABLE = "CLAUDE_CODE_SHELL_PREFIX"
+_PREFIX = ("env", _VARIABLE)
+_LOCAL_FILE = ".claude/settings.local.json"
+
+
+def _folder() -> str:
+    return folder_from("CLAUDE_CONFIG_DIR", "~/.claude")
+
+
+def _settings_files(project: str) -> list[str]:
+    """Strongest first."""
+    in_project = [os.path.join(project, name) for name in (_LOCAL_FILE, ".claude/settings.json")]
+    return [*in_project, os.path.join(_folder(), "settings.json")]
+
+
+def _plan(scope: Scope) -> Plan:
+    path, *weaker = _settings_files(scope.project)[0 if scope.is_project else 2 :]
+    present = _prefix_in(path)
+    recorded = _chain_of(present)
+    replaced = recorded.get("replaced") if _is_ours(present) else present
+    chained = replaced if replaced is not None else _inherited(weaker, recorded.get("inherited"))
+    launcher = scope.own("shell-prefix")
+    # Claude Code cuts a prefix at its last " -", so a path that has one needs a flag after it.
+    prefix = f"{launcher} --boundrun" if " -" in launcher else launcher
+
+    def add(text: str) -> str:
+        return hook_table.add(jsonc.put(text, _PREFIX, prefix), EVENTS, launchers.hook_command(scope.own("hook")))
+
+    def strip(text: str) -> str:
+        if _is_ours(jsonc.get(text, _PREFIX)):
+            text = jsonc.delete(text, _PREFIX) if replaced is None else jsonc.put(text, _PREFIX, replaced)
+        return hook_table.strip(text)
+
+    chain = {"about": SIGNATURE, "replaced": replaced, "chained": chained, "inherited": None}
+    if replaced is None and not any(_prefix_in(other) is not None for other in weaker):
+        chain["inherited"] = chained
+    edits = [
+        whole_file(scope.own("chain.json"), json.dumps(chain) + "\n" if chained or replaced is not None else None),
+        launchers.claude_prefix(launcher, _shell_words(chained)),
+        launchers.hook(scope.own("hook"), "claude-code"),
+        Edit(path, add, strip, 0o600),
+    ]
+    notes = ["Restart Claude Code."]
+    if chained:
+        notes.append(f"Your shell prefix still runs, inside boundrun's: {chained}")
+    if scope.is_project:
+        notes.append(f"Keep {_LOCAL_FILE} out of version control: it names paths of this machine.")
+    elif stronger := _overriding_file(scope):
+        notes.append(f"{with_tilde(stronger)} has its own shell prefix, which wins here: use --project to chain it.")
+    return Plan(edits, notes, ["Restart Claude Code: a running session may still start the deleted shell prefix."])
+
+
+def _is_ours(prefix: object) -> bool:
+    return names_launcher(prefix, "shell-prefix")
+
+
+def _prefix_in(path: str) -> str | None:
+    try:
+        prefix = jsonc.get(text_or_empty(path), _PREFIX)
+    except ValueError:
+        return None
+    return prefix if isinstance(prefix, str) else None
+
+
+def _chain_of(prefix: str | None) -> dict[str, str | None]:
+    """What one of our prefixes took the place of (`replaced`), runs (`chained`), and found in the environment."""
+    if not prefix or not _is_ours(prefix):
+        return {}
+    try:
+        return dict(json.loads(text_or_empty(os.path.join(os.path.dirname(prefix), "chain.json"))))
+    except ValueError:
+        return {}
+
+
+def _inherited(weaker_files: list[str], inherited_before: str | None) -> str | None:
+    """Someone else's prefix that would apply were ours not there."""
+    for prefix in (*map(_prefix_in, weaker_files), os.environ.get(_VARIABLE)):
+        if prefix is not None:
+            return _chain_of(prefix).get("chained") if _is_ours(prefix) else prefix
+    return inherited_before
+
+
+def _shell_words(prefix: str | None) -> str:
+    if not prefix:
+        return ""
+    program, cut, flags = prefix.rpartition(" -")
+    return f"{shlex.quote(program)}{cut}{flags}" if program else shlex.quote(prefix)
+
+
+def _overriding_file(scope: Scope) -> str | None:
+    path = next((path for path in _settings_files(scope.project) if _prefix_in(path) is not None), None)
+    is_users = path == _settings_files(scope.project)[-1]
+    return path if path and not is_users and not _is_ours(_prefix_in(path)) else None
+
+
+CLAUDE_CODE = Host("claude-code", "shell prefix", ("claude",), _folder, _LOCAL_FILE, _plan)

@@ -1,0 +1,39 @@
+"""What `init` and `doctor` need to know of a host."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from boundrun.hosts.install.edits import Plan
+from boundrun.hosts.install.scope import Scope, scope_in
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: str  # "ok", "note" or "problem"
+    message: str
+    remedy: str | None = None
+
+
+@dataclass(frozen=True)
+class Host:
+    name: str
+    route: str
+    programs: tuple[str, ...]
+    folder: Callable[[], str]  # gets a sub-folder `boundrun` for the launchers
+    project_file: str
+    plan: Callable[[Scope], Plan]
+    check_route: Callable[[Scope], Iterable[Finding]] = lambda scope: ()
+    check_rules: Callable[[str], Iterable[Finding]] = lambda project: ()
+    without_user_file: str | None = None  # why only --project can work
+
+    def scope(self, project: str, is_project: bool) -> Scope:
+        return scope_in(self.folder(), project, is_project, self.project_file)
+
+    def scopes(self, project: str) -> list[Scope]:
+        return [self.scope(project, is_project) for is_project in ([True] if self.without_user_file else [False, True])]
+
+    def is_found(self) -> bool:
+        has_settings = os.path.isdir(self.folder()) and set(os.listdir(self.folder())) - {"boundrun"}
+        return any(map(shutil.which, self.programs)) or bool(has_settings)

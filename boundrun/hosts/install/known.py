@@ -1,0 +1,26 @@
+"""The hosts that can be set up, and the state of each."""
+
+from boundrun.errors import UsageError
+from boundrun.hosts.claude_code.setup import CLAUDE_CODE
+from boundrun.hosts.codex.setup import CODEX
+from boundrun.hosts.gemini.setup import GEMINI
+from boundrun.hosts.install.changes import Changes
+from boundrun.hosts.install.host import Host
+from boundrun.hosts.install.instructions import AGENTS, COPILOT, CURSOR
+from boundrun.hosts.install.scope import Scope
+from boundrun.hosts.opencode.setup import OPENCODE
+
+HOSTS = {host.name: host for host in (CLAUDE_CODE, CODEX, GEMINI, OPENCODE, COPILOT, CURSOR, AGENTS)}
+
+
+def state_of(host: Host, scope: Scope) -> tuple[str, str]:
+    """One of "set up", "not set up", "out of date" and "unreadable", and for the last two what is wrong."""
+    try:
+        changes = Changes(scope, host.plan(scope).edits)
+    except UsageError as error:
+        return "unreadable", str(error).removesuffix(". Nothing was changed")
+    if not changes.is_installed:
+        return "not set up", ""
+    if changes.pending:
+        return "out of date", changes.pending[0].edit.path
+    return "set up", ""

@@ -1,0 +1,125 @@
+"""The sh scripts that hosts start. They outlive boundrun, so each runs the real command when boundrun cannot.
+
+Every command of an agent pays for them: they use only the shell's built-ins, and end in `exec`.
+"""
+
+import os
+import sys
+from contextlib import suppress
+from shlex import quote
+
+from boundrun.hosts.install.edits import SIGNATURE, Edit, whole_file
+
+# Arguments: LC_CTYPE as it was before Python set it, the host, the program, and the program's argv.
+_SHIM = """\
+import os, sys
+ctype, host, program, *argv = sys.argv[1:]
+try:
+    from boundrun.hosts.entry import shim
+except BaseException:
+    pass
+else:
+    try:
+        shim(host, program, argv)
+    except Exception:
+        pass
+import signal
+signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+os.environ.pop("LC_CTYPE", None)
+if ctype:
+    os.environ["LC_CTYPE"] = ctype
+os.execv("/bin/sh", ["sh", "-c", "exec \\"$@\\"", "sh", program, *argv[1:]])
+"""
+_HOOK = """\
+import os, sys
+try:
+    from boundrun.cli import main
+    main()
+finally:
+    try:
+        sys.stdout.flush()
+    finally:
+        os._exit(0)
+"""
+
+
+def claude_prefix(path: str, chained: str) -> Edit:
+    """`chained` is the shell words of someone else's prefix, or ""."""
+    if chained:
+        real = f'set -- {chained} "$@"'
+    else:
+        real = 'case ${SHELL-} in *bash* | *zsh*) set -- "$SHELL" -c "$@" ;; *) set -- /bin/sh -c "$@" ;; esac'
+    body = f"""\
+[ $# -gt 1 ] && [ "$1" = --boundrun ] && shift
+{real}
+case ${{AI_AGENT-}} in
+*_agent) usable && {_start_shim("claude-code", '"$1" "$@"')} ;;
+esac
+exec "$@"
+"""
+    return whole_file(path, _head() + body, 0o755)
+
+
+def codex_shim(path: str, is_wanted: bool) -> Edit:
+    """The program gets PATH without the shims, so that a version manager that searches PATH cannot come back here."""
+    name = os.path.basename(path)
+    body = f"""\
+_br_rest=${{PATH-}}: _br_path= _br_real=
+while [ -n "$_br_rest" ]; do
+    _br_dir=${{_br_rest%%:*}} _br_rest=${{_br_rest#*:}}
+    case $_br_dir in */boundrun/user/bin | */boundrun/project-*/bin) continue ;; esac
+    _br_file=${{_br_dir:-.}}/{name}
+    [ "$_br_file" -ef "$0" ] && continue
+    _br_path=$_br_path:$_br_dir
+    [ -z "$_br_real" ] && [ -f "$_br_file" ] && [ -x "$_br_file" ] && _br_real=$_br_file
+done
+if [ -z "$_br_real" ]; then
+    echo "{name}: command not found" >&2
+    exit 127
+fi
+PATH=${{_br_path#:}}
+if [ -n "${{CODEX_TOOL_CALL_ID-}}" ] && [ -p /dev/stdout ] && usable; then
+    {_start_shim("codex", f'"$_br_real" {name} "$@"')}
+fi
+exec "$_br_real" "$@"
+"""
+    return whole_file(path, _head() + body if is_wanted else None, 0o755)
+
+
+def hook(path: str, host: str) -> Edit:
+    body = f'usable || exit 0\nexec "$_br_python" -E -P -c {quote(_HOOK)} hook {host} 2>/dev/null\n'
+    return whole_file(path, _head() + body, 0o755)
+
+
+def hook_command(path: str) -> str:
+    """Harmless where the launcher is missing, as on a teammate's machine."""
+    return f"[ ! -x {quote(path)} ] || exec {quote(path)}"
+
+
+def renew(edits: list[Edit]) -> None:
+    """The interpreter has just been seen to work, so a launcher that is older than it need not check it again."""
+    for edit in edits:
+        if edit.add and edit.is_whole and edit.new_mode & 0o100:
+            with suppress(FileNotFoundError):
+                if not os.access(edit.path, os.X_OK):
+                    os.chmod(edit.path, edit.new_mode)
+                if os.path.getmtime(edit.path) < os.path.getmtime(sys.executable):
+                    os.utime(edit.path)
+
+
+def _start_shim(host: str, words: str) -> str:
+    return f'exec "$_br_python" -E -P -c {quote(_SHIM)} "${{LC_CTYPE-}}" {host} {words}'
+
+
+def _head() -> str:
+    return f"""\
+#!/bin/sh
+# {SIGNATURE}. The host's settings name this file: take it out with --remove, not by hand.
+_br_python={quote(sys.executable)}
+usable() {{
+    [ "${{BOUNDRUN-}}" != off ] && [ -f "$_br_python" ] && [ -x "$_br_python" ] || return 1
+    [ "$_br_python" -nt "$0" ] || return 0
+    "$_br_python" -E -P -c '' </dev/null >/dev/null 2>&1
+}}
+"""
