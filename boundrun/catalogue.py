@@ -7,6 +7,7 @@ import sys
 
 from boundrun.errors import UsageError, nearest, reason
 from boundrun.handlers import CUES
+from boundrun.shell import commands_of
 from boundrun.summary.rules import KINDS, Handler
 
 TYPE_CHECKING = False
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from boundrun.user_handlers import UserHandler
 
 NO_HANDLER = "none"
+_MOST_COMMANDS = 50
 
 
 def built_in(name: str) -> Handler:
@@ -52,7 +54,8 @@ def check_handler_name(name: str | None, settings: Settings) -> None:
 class Catalogue:
     def __init__(self, settings: Settings, argv: list[str], asked_for: str | None = None) -> None:
         self._asked_for = asked_for and canonical(asked_for)
-        self._command = " ".join([os.path.basename(argv[0]), *argv[1:]])[:1000] if argv else ""
+        printing = [command for command in commands_of(argv) if not command.is_piped][:_MOST_COMMANDS]
+        self._commands = [" ".join([command.program, *command.words[1:]])[:1000] for command in printing]
         self.problems: list[str] = []
         self.own: list[UserHandler] = []
         for name, path in handler_files(settings).items() if self._asked_for != NO_HANDLER else ():
@@ -68,7 +71,7 @@ class Catalogue:
             return []
         found: list[Handler] = [*self.own]
         replaced = {handler.name for handler in self.own}
-        sample = f"\n$ {self._command} \n{sample}\n"
+        sample = "".join(f"\n$ {command} " for command in self._commands) + f"\n{sample}\n"
         for name, cues in CUES.items():
             if name not in replaced and (name == self._asked_for or any(cue in sample for cue in cues)):
                 try:
@@ -78,7 +81,7 @@ class Catalogue:
         return sorted(found, key=self._precedence)
 
     def is_asked_for(self, handler: Handler) -> bool:
-        return handler.name == self._asked_for or bool(handler.test(handler.command)(self._command))
+        return handler.name == self._asked_for or any(map(handler.test(handler.command), self._commands))
 
     def drop_runaways(self) -> bool:
         """Whether a user's handler was stopped half-way, so that the analysis has to be done without it."""

@@ -36,6 +36,8 @@ class Job:
         self.baseline: Source | None = None  # the output of a run that passed
         self.wide = False  # `show` fills its room; a run prints as little as it can
         self.terse = False  # the reader has had this failure twice already
+        self.analysis: Analysis | None = None  # once there is one
+        self.is_whole = False
         self.causes: list[dict[str, Any]] = []
 
 
@@ -48,7 +50,7 @@ def digest(job: Job, source: Source) -> Result:
         job.notes.insert(0, f"only the last lines are shown, since the summary failed ({reason(error)})")
         record.lines = record.bytes  # as many digits as the count can have, while the room is worked out
         body = last_lines(source(), _room(job, is_whole=False), settings.redact)
-    record.lines = body.lines
+    record.lines, job.is_whole = body.lines, body.whole
     silent = settings.quiet and body.whole and not (record.stopped or record.signal)
     return Result(
         id=record.id or None,
@@ -75,7 +77,7 @@ def _body(job: Job, source: Source) -> Body:
                 return short
         from boundrun.summary.compose import compose
 
-        analysis = analyse_run(job, source)
+        job.analysis = analysis = analyse_run(job, source)
         record.lines = analysis.lines.total
         if job.with_causes:
             job.causes = analysis.cause_list()

@@ -82,6 +82,17 @@ def remove(path: str) -> None:
         pass
 
 
+def remove_older(folder: str, oldest_kept: float) -> None:
+    """In a folder that holds only our own short-lived files."""
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            try:
+                if entry.stat(follow_symlinks=False).st_mtime < oldest_kept:
+                    os.unlink(entry.path)
+            except OSError:  # another boundrun was quicker
+                continue
+
+
 def is_within(path: str, folder: str) -> bool:
     """Whether the path, with its links followed, is the folder or lies below it."""
     return os.path.join(os.path.realpath(path), "").startswith(os.path.join(os.path.realpath(folder), ""))

@@ -23,3 +23,8 @@ def find_upwards(folder: str, name: str, stop: str = "/") -> str | None:
 def project_of(folder: str) -> str:
     """The git work tree that holds the folder, else the folder itself."""
     return find_upwards(folder, ".git") or folder
+
+
+def resolved(folder: str, within: str | None) -> str:
+    """The folder as a command that runs in it would see it."""
+    return os.path.realpath(os.path.join(folder, within or ""))

@@ -7,8 +7,8 @@ import os
 from boundrun.capture.sink import Sink
 from boundrun.capture.spawn import Child, adopt_orphans, explain_failure, spawn
 from boundrun.capture.supervise import Outcome, Supervisor
-from boundrun.capture.tee import Tee
 from boundrun.digest import Job, digest
+from boundrun.hosts import identity
 from boundrun.progress import Progress
 from boundrun.store.create import open_run
 from boundrun.store.retention import MEGABYTE, account
@@ -35,22 +35,30 @@ def run(
         job.notes.insert(0, why)
         return digest(job, list), 0
     child.adopting = adopting
-    sink = _open_sink(job, tee)
+    sink = open_sink(job)
+    if tee:
+        from boundrun.capture.tee import Tee
+
+        sink.copy_to(Tee(settings.redact))
     progress = Progress(job, sink, enabled=settings.progress and not tee)
     supervisor = Supervisor(child, sink, signals, settings.timeout, settings.idle_timeout)
     outcome = supervisor.wait(progress.on_time, int(settings.max_log_mb * MEGABYTE))
     progress.finish()
-    _note_outcome(job, outcome)
+    note_outcome(job, outcome)
     return _conclude(job, sink), outcome.received
 
 
 def take_in(job: Job, chunks: Iterable[bytes]) -> Result:
     """Store a log that exists already as a run, and summarise it."""
-    sink = _open_sink(job, tee=False)
+    return _conclude(job, stored(job, chunks))
+
+
+def stored(job: Job, chunks: Iterable[bytes]) -> Sink:
+    sink = open_sink(job)
     for chunk in chunks:
         sink.write(chunk)
     sink.finish()
-    return _conclude(job, sink)
+    return sink
 
 
 def _start(argv: list[str], pty: bool) -> Child:
@@ -61,16 +69,18 @@ def _start(argv: list[str], pty: bool) -> Child:
     return spawn_on_terminal(argv)
 
 
-def _open_sink(job: Job, tee: bool) -> Sink:
+def open_sink(job: Job) -> Sink:
     record, settings = job.record, job.settings
     record.cwd, record.project, record.redact = settings.folder, settings.project, settings.redact
+    if record.host is None:
+        record.host, record.conversation = identity.current()
     fd, note = open_run(record, settings.log_folder())
     if note:
         job.notes.append(note)
-    return Sink(fd, int(settings.max_log_mb * MEGABYTE), Tee(settings.redact) if tee else None)
+    return Sink(fd, int(settings.max_log_mb * MEGABYTE))
 
 
-def _note_outcome(job: Job, outcome: Outcome) -> None:
+def note_outcome(job: Job, outcome: Outcome) -> None:
     record = job.record
     record.exit, record.signal, record.stopped = outcome.exit, outcome.signal, outcome.stopped
     record.duration_s = round(outcome.duration_s, 3)
@@ -83,7 +93,7 @@ def _note_outcome(job: Job, outcome: Outcome) -> None:
         job.notes.append("a background process lives on" + "; its output still goes to the log" * bool(record.id))
 
 
-def _conclude(job: Job, sink: Sink) -> Result:
+def close_capture(job: Job, sink: Sink) -> None:
     record = job.record
     record.finished, record.bytes = True, sink.size
     if sink.fd is not None and not os.path.exists(record.log):
@@ -93,12 +103,21 @@ def _conclude(job: Job, sink: Sink) -> Result:
         job.notes.append(f"only the first {sink.stored:,} bytes of the log could be stored ({sink.failure})")
     if sink.dropped:
         job.notes.append(f"{sink.dropped:,} bytes from the middle were dropped: the log keeps its start and its end")
+
+
+def save(job: Job, sink: Sink, printed_bytes: int) -> None:
+    record = job.record
+    record.bytes, record.printed_bytes = sink.stored, printed_bytes
+    record.save()
+    account(record, job.settings.keep_days, job.settings.keep_mb)
+
+
+def _conclude(job: Job, sink: Sink) -> Result:
+    close_capture(job, sink)
     result = digest(job, sink.chunks)
     try:
-        if record.id:
-            record.bytes, record.printed_bytes = sink.stored, job.spent + len(result.summary.encode())
-            record.save()
-            account(record, job.settings.keep_days, job.settings.keep_mb)
+        if job.record.id:
+            save(job, sink, job.spent + len(result.summary.encode()))
     except OSError:  # the record from the start still opens the log
         pass
     finally:

@@ -25,6 +25,10 @@ MEANINGS = {
     "quiet": "drop the closing line when nothing was left out",
     "progress": "print notes while a long command runs",
     "compare": "compare a run with earlier runs of the same command",
+    "automatic": "let the routes that `init` set up act; BOUNDRUN=off says no too",
+    "summarize_tools": "automatic mode summarises test, build, lint and install output",
+    "summarize_cut": "automatic mode summarises output that the host would cut",
+    "skip": "commands that automatic mode leaves alone, by their first words",
     "log_dir": "folder for logs, relative to the project; empty for the state folder",
     "keep_days": "days for which a run is kept",
     "keep_mb": "megabytes of logs that are kept in all",
@@ -33,6 +37,7 @@ MEANINGS = {
 _LEAST = {"budget": 100, "max_log_mb": 1}
 # These reach beyond one project, so a cloned repository has no say in them.
 _USER_ONLY = ("keep_days", "keep_mb", "max_log_mb")
+_NOT_SETTINGS = ("BOUNDRUN_HOME", "BOUNDRUN_CONVERSATION")
 _SWITCH_WORDS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off"), False)
 
 
@@ -46,6 +51,10 @@ class Settings:
     quiet: bool = False
     progress: bool = True
     compare: bool = True
+    automatic: bool = True
+    summarize_tools: bool = True
+    summarize_cut: bool = True
+    skip: tuple[str, ...] = ()
     log_dir: str = ""
     keep_days: float = 14.0
     keep_mb: float = 4096.0
@@ -63,7 +72,7 @@ class Settings:
         self._read(self.user_file)
         self._read(self.project_file)
         for variable, text in os.environ.items():
-            if variable.startswith("BOUNDRUN_") and variable != "BOUNDRUN_HOME" and text:
+            if variable.startswith("BOUNDRUN_") and variable not in _NOT_SETTINGS and text:
                 self._offer(variable.removeprefix("BOUNDRUN_"), text, variable)
         for name, value in (flags or {}).items():
             if value is not None:
@@ -168,6 +177,11 @@ def convert(name: str, given: object) -> Any:
         if (switch := _SWITCH_WORDS.get(str(given).strip().lower())) is None:
             raise UsageError(f"{name} must be true or false, not {given!r}")
         return switch
+    if isinstance(default, tuple):
+        entries = given.split(",") if isinstance(given, str) else given
+        if not isinstance(entries, list) or not all(isinstance(entry, str) for entry in entries):
+            raise UsageError(f"{name} must be a list of texts, not {given!r}")
+        return tuple(filter(None, (entry.strip(" \t[]\"'") for entry in entries)))
     if isinstance(default, str):
         if not isinstance(given, str) or "\0" in given:
             raise UsageError(f"{name} must be text, not {given!r}")

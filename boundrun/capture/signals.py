@@ -64,7 +64,16 @@ def signal_name(number: int) -> str:
     return next((member.name for member in Names if member == number), f"signal {number}")
 
 
+def restore_defaults() -> None:
+    for number in RESTORED:
+        signal.signal(number, signal.SIG_DFL)
+
+
 def die_of(number: int) -> None:
     """A shell stops its loop only if the child died of Ctrl-C, not if it exited with 130."""
-    signal.signal(number, signal.SIG_DFL)
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # the crash was the command's, and so is the core file
+    if number != KILL:
+        signal.signal(number, signal.SIG_DFL)
     os.kill(os.getpid(), number)

@@ -11,8 +11,12 @@ from boundrun.files import CHUNK_BYTES, read_chunks
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from typing import Protocol
 
-    from boundrun.capture.tee import Tee
+    class Copy(Protocol):
+        def write(self, data: bytes) -> None: ...
+        def finish(self) -> None: ...
+
 
 _END_BYTES = 4 << 20
 
@@ -20,7 +24,7 @@ _END_BYTES = 4 << 20
 class Sink:
     """Takes any amount of output. Once the file is full or fails, only the two ends of the rest are held."""
 
-    def __init__(self, fd: int | None, limit: int, tee: Tee | None = None) -> None:
+    def __init__(self, fd: int | None, limit: int) -> None:
         self.fd = fd
         self.seen = 0
         self.stored = 0
@@ -28,12 +32,16 @@ class Sink:
         self.failure = ""
         self._end_bytes = min(_END_BYTES, limit // 4)
         self._room = limit - self._end_bytes
-        self._tee = tee
-        self._splice = hasattr(os, "splice") and not tee
+        self._copy: Copy | None = None
+        self._splice = hasattr(os, "splice")
         self._writable = fd is not None
         self._finished = False
         self._start = bytearray()
         self._end = bytearray()
+
+    def copy_to(self, copy: Copy) -> None:
+        """From now on."""
+        self._copy, self._splice = copy, False
 
     def pull(self, source: int) -> int | None:
         """Move what is waiting. Returns its size: 0 at the end of input, None if nothing waits."""
@@ -51,8 +59,8 @@ class Sink:
 
     def write(self, data: bytes) -> int:
         self.seen += len(data)
-        if self._tee:
-            self._tee.write(data)
+        if self._copy:
+            self._copy.write(data)
         rest = self._store(data, self._room)
         if not self._writable and not self._end:
             space = self._end_bytes - len(self._start)
@@ -68,8 +76,8 @@ class Sink:
         if self._finished:
             return
         self._finished = True
-        if self._tee:
-            self._tee.finish()
+        if self._copy:
+            self._copy.finish()
         self._trim()
         if self.dropped:
             self._end[:0] = b"\n--- boundrun dropped %d bytes of output here ---\n" % self.dropped

@@ -7,7 +7,7 @@ import fcntl
 import os
 import sys
 
-from boundrun.capture.signals import RESTORED
+from boundrun.capture.signals import RESTORED, restore_defaults
 
 PIPE_BYTES = 1 << 20
 _PR_SET_CHILD_SUBREAPER = 36
@@ -44,16 +44,17 @@ class Child:
         os.close(self.output)
 
 
-def spawn(argv: list[str]) -> Child:
+def spawn(argv: list[str], program: str | None = None) -> Child:
+    """`program` is the file to run, if it is not the one that argv[0] names."""
     reader, writer = os.pipe()
     try:
         _enlarge(writer)
         try:
-            pid = _start(argv, writer)
+            pid = _start(program or argv[0], argv, writer)
         except OSError as error:
             if error.errno != errno.ENOEXEC:
                 raise
-            pid = _start(as_shell_script(argv), writer)
+            pid = _start("/bin/sh", as_shell_script([program or argv[0], *argv[1:]]), writer)
     except BaseException:
         os.close(reader)
         raise
@@ -62,11 +63,22 @@ def spawn(argv: list[str]) -> Child:
     return Child(pid, reader)
 
 
-def _start(argv: list[str], output: int) -> int:
-    if not argv[0]:
+def become(program: str, argv: list[str]) -> None:
+    """Run the program in our place, as if we had never been there."""
+    restore_defaults()
+    try:
+        os.execvpe(program, argv, callers_environment())
+    except OSError as error:
+        if error.errno != errno.ENOEXEC:
+            raise
+        os.execve("/bin/sh", as_shell_script([program, *argv[1:]]), callers_environment())
+
+
+def _start(program: str, argv: list[str], output: int) -> int:
+    if not program:
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
     actions = [(os.POSIX_SPAWN_DUP2, output, 1), (os.POSIX_SPAWN_DUP2, output, 2)]
-    return os.posix_spawnp(argv[0], argv, callers_environment(), file_actions=actions, setsigdef=RESTORED)
+    return os.posix_spawnp(program, argv, callers_environment(), file_actions=actions, setsigdef=RESTORED)
 
 
 def _enlarge(pipe: int) -> None:

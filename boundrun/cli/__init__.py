@@ -13,6 +13,9 @@ SUBCOMMANDS = {
     "prune": "delete old runs",
     "handlers": "list, explain, write and test the rules for each tool",
     "config": "settings and where they come from",
+    "init": "set boundrun up in an agent's client, or remove it",
+    "doctor": "check that set-up from end to end",
+    "hook": "the entry that those clients call",
 }
 _OWN_ERROR = 125
 _BAD_USAGE = 2
@@ -35,6 +38,6 @@ def main() -> None:
         status = _OWN_ERROR if name == "run" else _BAD_USAGE
     except KeyboardInterrupt:
         status = 130
-    if name == "run":
+    if name in ("run", "hook"):
         os._exit(status)  # all is written, and taking the interpreter down costs milliseconds
     sys.exit(status)

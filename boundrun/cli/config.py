@@ -71,6 +71,8 @@ def _report(settings: Settings, as_json: bool) -> None:
 
 
 def _write(path: str, name: str, value: object, new_mode: int) -> None:
+    if isinstance(value, tuple):
+        value = list(value)
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if not os.path.exists(path):

@@ -8,6 +8,7 @@ from boundrun.history import snapshots
 from boundrun.history.compare import FATES, Comparison
 from boundrun.history.earlier import id_before, previous_run, run_called
 from boundrun.history.failures import Failure
+from boundrun.hosts import identity
 from boundrun.settings import MEANINGS, Settings
 from boundrun.store import find
 from boundrun.store.record import Record
@@ -49,10 +50,10 @@ def main(arguments: list[str]) -> int:
 
 
 def _runs(first: str | None, second: str | None, project: str) -> tuple[Record, Record]:
-    named = find.resolve(first, project)
+    named = find.resolve(first, project, identity.current()[1])
     if second:
         return named, find.resolve(second, project)
-    latest = previous_run(Record(argv=named.argv, cwd=named.cwd)) if first else None
+    latest = previous_run(Record(argv=named.argv, cwd=named.cwd, conversation=named.conversation)) if first else None
     if latest and latest.id != named.id:
         return named, latest
     if earlier := run_called(id_before(named)):

@@ -13,6 +13,7 @@ from boundrun.cli.output import emit, emit_json, emit_table
 from boundrun.digest import Job, analyse_run, body_rooms
 from boundrun.errors import UsageError, nearest, reason
 from boundrun.handlers import CUES
+from boundrun.hosts import identity
 from boundrun.scaffold import scaffold
 from boundrun.settings import Settings
 from boundrun.store import find
@@ -72,7 +73,7 @@ def _list(settings: Settings, as_json: bool) -> int:
 
 
 def _job_for(run: str | None, settings: Settings) -> tuple[Job, Log]:
-    record = find.resolve(run, settings.project)
+    record = find.resolve(run, settings.project, identity.current()[1])
     settings.redact = settings.redact or record.redact
     return Job(record, settings), Log(record)
 

@@ -14,6 +14,7 @@ from boundrun.cli.output import emit, emit_json
 from boundrun.closing import status
 from boundrun.digest import Job, analyse_run, digest
 from boundrun.errors import UsageError
+from boundrun.hosts import identity
 from boundrun.result import Result
 from boundrun.settings import BYTES_PER_TOKEN, Settings
 from boundrun.store import find
@@ -58,7 +59,7 @@ def main(arguments: list[str]) -> int:
     if args.follow and has_end:
         raise UsageError("--follow goes on to the end of the log; start it with --tail N or --lines A:")
     settings = Settings({"redact": args.redact})
-    record = find.resolve(args.run, settings.project)
+    record = find.resolve(args.run, settings.project, identity.current()[1])
     settings.redact = settings.redact or record.redact
     log = Log(record)
     if args.path:

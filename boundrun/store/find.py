@@ -34,10 +34,15 @@ def of_project(project: str) -> Iterator[Record]:
     return (record for record in listed("project", project) if record.project == project)
 
 
-def resolve(wanted: str | None, project: str) -> Record:
-    """The run with this id, name or unique prefix; with none given, the project's latest."""
+def of_conversation(conversation: str) -> Iterator[Record]:
+    return (record for record in listed("conversation", conversation) if record.conversation == conversation)
+
+
+def resolve(wanted: str | None, project: str, conversation: str | None = None) -> Record:
+    """The run with this id, name or unique prefix. With none given, the conversation's latest, else the project's."""
     if wanted is None:
-        if latest := next(of_project(project), None):
+        own = (record for record in of_conversation(conversation or "") if record.project == project)
+        if latest := next(own, None) or next(of_project(project), None):
             return latest
         raise UsageError("no run of this project is stored; `boundrun list --all` shows the others")
     run_id = wanted.strip().lower()

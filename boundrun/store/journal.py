@@ -25,13 +25,15 @@ def journal_path(root: str, kind: str, *key: str) -> str:
 
 def command_key(record: Record) -> tuple[str, ...]:
     """Runs with the same key are reruns of each other."""
-    return (record.cwd, *record.argv)
+    return (record.conversation or "", record.cwd, *record.argv)
 
 
 def journals_of(record: Record) -> list[str]:
     """Every list that the run stands in, apart from the list of all runs."""
     paths = [journal_path(record.root, "project", record.project)]
     paths.append(journal_path(record.root, "command", *command_key(record)))
+    if record.conversation:
+        paths.append(journal_path(record.root, "conversation", record.conversation))
     if record.name:
         paths.append(journal_path(record.root, "name", record.name))
     return paths

@@ -32,8 +32,11 @@ def claim_temporary_folder() -> str:
 
 
 def searched_folders() -> list[str]:
+    """Claude Code's sandbox moves TMPDIR into a folder of its own, where those outside it have to look too."""
     temporary = temporary_folder()
-    return [state_folder(), temporary] if _is_ours_alone(temporary) else [state_folder()]
+    base, name = os.path.split(temporary)
+    sandboxed = os.path.join(base, f"claude-{os.geteuid()}", name)
+    return [state_folder(), *filter(_is_ours_alone, (temporary, sandboxed))]
 
 
 def _is_ours_alone(folder: str) -> bool:

@@ -32,6 +32,9 @@ _TYPES: dict[str, tuple[type, ...]] = {
     "printed_bytes": (int,),
     "handler": (str, _NONE),
     "redact": (bool,),
+    "host": (str, _NONE),
+    "conversation": (str, _NONE),
+    "untouched": (bool,),
     "cut_short": (bool,),
     "passed": (bool,),
     "last_passed": (str, _NONE),
@@ -60,6 +63,9 @@ class Record:
     printed_bytes = 0
     handler: str | None = None  # the one that --handler asked for
     redact = False  # a run that was masked stays masked in `show`
+    host: str | None = None
+    conversation: str | None = None
+    untouched = False  # automatic mode let its output through as it was
     cut_short = False  # by a deadline or a signal
     passed = False  # it exited 0, and no failure was seen in its output
     last_passed: str | None = None  # the id of the last run of the command before it that passed

@@ -67,9 +67,14 @@ def sweep(root: str, keep_days: float, keep_mb: float, dry_run: bool = False) ->
     return len(due), sum(sizes[record.id] for record in due)
 
 
-def _delete(record: Record) -> None:
+def discard(record: Record) -> None:
+    """A run that has not been accounted for."""
+    _delete(record, journal_path(record.root, "all"))
+
+
+def _delete(record: Record, *other_journals: str) -> None:
     _remove_files(record)
-    for path in journals_of(record):
+    for path in (*journals_of(record), *other_journals):
         with Locked(path) as journal:
             ids = journal.lines()
             if record.id in ids:

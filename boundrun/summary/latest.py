@@ -22,3 +22,7 @@ def latest_news(data: bytes, redact: bool) -> str:
     errors = (line for line in reversed(lines) if alarms.level(line) == alarms.STRONG)
     ready = (line for line in reversed(lines) if _READY.search(line))
     return next(errors, None) or next(ready, None) or "".join(lines[-1:])
+
+
+def is_serving(line: str) -> bool:
+    return _READY.search(line) is not None

@@ -1,0 +1,62 @@
+"""What went wrong in hooks and shims, which must say nothing themselves. `doctor` reads it."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from boundrun import fastjson, files
+from boundrun.store.places import claim_temporary_folder, searched_folders, state_folder
+from boundrun.summary.text import fit, printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_NAME = "faults.jsonl"
+_MOST_BYTES = 200_000
+_LISTED = 50
+
+
+class FormatChanged(ValueError):
+    """The host sent something other than what it used to."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"the host's format has changed: {what}")
+
+
+def record(host: str, error: BaseException) -> None:
+    text = str(error) if isinstance(error, FormatChanged) else f"{type(error).__name__}: {error}"
+    line = fastjson.dumps({"time": time.time(), "host": host, "message": fit(printable(text, redact=True), 400)})
+    for find_root in (state_folder, claim_temporary_folder):
+        try:
+            fd = files.open_private(os.path.join(find_root(), _NAME), os.O_WRONLY | os.O_APPEND)
+            try:
+                if os.fstat(fd).st_size > _MOST_BYTES:
+                    os.ftruncate(fd, 0)
+                files.write_all(fd, f"{line}\n".encode())
+            finally:
+                os.close(fd)
+        except OSError:
+            continue
+        return
+
+
+def recent() -> list[dict[str, Any]]:
+    """Oldest first."""
+    entries: list[dict[str, Any]] = []
+    for root in searched_folders():
+        try:
+            with open(os.path.join(root, _NAME), encoding="utf-8", errors="replace") as file:
+                lines = file.readlines()[-_LISTED:]
+        except OSError:
+            continue
+        for line in lines:
+            try:
+                entry = fastjson.loads(line)
+                entries.append(
+                    {"time": float(entry["time"]), "host": str(entry["host"]), "message": str(entry["message"])}
+                )
+            except (ValueError, KeyError, TypeError):
+                continue
+    return sorted(entries, key=lambda entry: entry["time"])[-_LISTED:]

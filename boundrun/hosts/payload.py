@@ -1,0 +1,30 @@
+"""What a hook is given."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class Payload:
+    def __init__(self, data: object) -> None:
+        self._data = data
+
+    def get(self, path: str) -> Any:
+        """The value at a path such as `tool_input.command`, or None."""
+        value = self._data
+        for key in path.split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        return value
+
+    def text(self, path: str) -> str:
+        """A text that the host has always sent."""
+        if isinstance(value := self.get(path), str):
+            return value
+        from boundrun.hosts.faults import FormatChanged
+
+        raise FormatChanged(f"{self.get('hook_event_name')} came without {path}")
+
+    def reply(self, **fields: object) -> dict[str, object]:
+        return {"hookSpecificOutput": {"hookEventName": self.get("hook_event_name"), **fields}}
