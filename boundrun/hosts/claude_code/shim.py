@@ -27,6 +27,9 @@ def job_for(argv: list[str]) -> Job | None:
     conversation = os.environ.get("CLAUDE_CODE_SESSION_ID")
     if background.is_marked(conversation or "", command) or not os.path.sameopenfile(1, 2):
         return None
+    if os.environ.get("SANDBOX_RUNTIME") and (writable := os.environ.get("CLAUDE_TMPDIR")):
+        # The script exports the same. Until then TMPDIR may name a read-only folder, which cannot hold the log.
+        os.environ["TMPDIR"] = writable
     return automatic.new_job("claude-code", conversation, as_argv(command))
 
 
