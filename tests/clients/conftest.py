@@ -7,6 +7,8 @@ import pytest
 from clients.drivers import CLIENTS, PROGRAMS
 from clients.user import User
 
+pytest.register_assert_rewrite("clients.checks")
+
 
 @pytest.fixture
 def home(scratch):

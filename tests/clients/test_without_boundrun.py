@@ -2,6 +2,7 @@
 
 import pytest
 
+from clients.checks import assert_raw
 from clients.drivers import Shell
 from clients.mock_model import Compact
 from clients.user import ERROR, LINES, NOTES
@@ -13,7 +14,7 @@ def test_no_client_shows_the_error_in_the_middle_of_a_long_log(client):
         {"count": Shell("npm test | grep -c passed"), "test": Shell("npm test"), "cat": Shell("cat notes.txt")}
     )
     assert ERROR not in sent.everything_after("test")
-    assert sent["test"].count("suite passed") > 200
+    assert_raw(sent["test"])
     assert str(LINES - 1) in sent["count"]
     assert NOTES.strip() in sent["cat"]
 
