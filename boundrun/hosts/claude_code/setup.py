@@ -3,11 +3,14 @@
 import json
 import os
 import shlex
+from collections.abc import Iterator
 
 from boundrun.files import with_tilde
 from boundrun.hosts.install import hook_table, jsonc, launchers
 from boundrun.hosts.install.edits import SIGNATURE, Edit, Plan, whole_file
+from boundrun.hosts.install.findings import Finding, blanket_rule, covers_any_command
 from boundrun.hosts.install.host import Host
+from boundrun.hosts.install.sample import Sample
 from boundrun.hosts.install.scope import Scope, folder_from, names_launcher, text_or_empty
 
 EVENTS = {"PreToolUse": "Bash"}
@@ -32,10 +35,11 @@ def _plan(scope: Scope) -> Plan:
     present = _prefix_in(path)
     recorded = _chain_of(present)
     replaced = recorded.get("replaced") if _is_ours(present) else present
-    chained = replaced if replaced is not None else _inherited(weaker, recorded.get("inherited"))
+    chained = replaced if replaced is not None else _inherited(scope, weaker, recorded.get("inherited"))
     launcher = scope.own("shell-prefix")
     # Claude Code cuts a prefix at its last " -", so a path that has one needs a flag after it.
     prefix = f"{launcher} --boundrun" if " -" in launcher else launcher
+    is_in_use = os.environ.get(_VARIABLE) == prefix
 
     def add(text: str) -> str:
         return hook_table.add(jsonc.put(text, _PREFIX, prefix), EVENTS, launchers.hook_command(scope.own("hook")))
@@ -50,7 +54,7 @@ def _plan(scope: Scope) -> Plan:
         chain["inherited"] = chained
     edits = [
         whole_file(scope.own("chain.json"), json.dumps(chain) + "\n" if chained or replaced is not None else None),
-        launchers.claude_prefix(launcher, _shell_words(chained)),
+        launchers.claude_prefix(launcher, _shell_words(chained), is_in_use),
         launchers.hook(scope.own("hook"), "claude-code"),
         Edit(path, add, strip, 0o600),
     ]
@@ -61,6 +65,9 @@ def _plan(scope: Scope) -> Plan:
         notes.append(f"Keep {_LOCAL_FILE} out of version control: it names paths of this machine.")
     elif stronger := _overriding_file(scope):
         notes.append(f"{with_tilde(stronger)} has its own shell prefix, which wins here: use --project to chain it.")
+    if is_in_use:
+        farewell = f"This session still starts {with_tilde(launcher)}, so it stays and now only runs the command. "
+        return Plan(edits, notes, [farewell + "Restart Claude Code; another --remove then deletes it."])
     return Plan(edits, notes, ["Restart Claude Code: a running session may still start the deleted shell prefix."])
 
 
@@ -69,10 +76,7 @@ def _is_ours(prefix: object) -> bool:
 
 
 def _prefix_in(path: str) -> str | None:
-    try:
-        prefix = jsonc.get(text_or_empty(path), _PREFIX)
-    except ValueError:
-        return None
+    prefix = jsonc.peek(path, _PREFIX)
     return prefix if isinstance(prefix, str) else None
 
 
@@ -86,12 +90,15 @@ def _chain_of(prefix: str | None) -> dict[str, str | None]:
         return {}
 
 
-def _inherited(weaker_files: list[str], inherited_before: str | None) -> str | None:
+def _inherited(scope: Scope, weaker_files: list[str], inherited_before: str | None) -> str | None:
     """Someone else's prefix that would apply were ours not there."""
-    for prefix in (*map(_prefix_in, weaker_files), os.environ.get(_VARIABLE)):
+    for prefix in map(_prefix_in, weaker_files):
         if prefix is not None:
             return _chain_of(prefix).get("chained") if _is_ours(prefix) else prefix
-    return inherited_before
+    prefix = os.environ.get(_VARIABLE)
+    # Inside a session the variable may have come from the settings, and then says nothing of the user's environment.
+    is_from_settings = _is_ours(prefix) or prefix in map(_prefix_in, _settings_files(scope.project))
+    return inherited_before if not prefix or is_from_settings else prefix
 
 
 def _shell_words(prefix: str | None) -> str:
@@ -107,4 +114,31 @@ def _overriding_file(scope: Scope) -> str | None:
     return path if path and not is_users and not _is_ours(_prefix_in(path)) else None
 
 
-CLAUDE_CODE = Host("claude-code", "shell prefix", ("claude",), _folder, _LOCAL_FILE, _plan)
+def _run_sample(scope: Scope, sample: Sample) -> str:
+    script = f"true && eval {shlex.quote(sample.command)} < /dev/null && pwd -P >| /dev/null"
+    environment = {"AI_AGENT": "claude-code_doctor_agent", "CLAUDECODE": "1", "CLAUDE_CODE_SESSION_ID": "doctor"}
+    return sample.run([scope.own("shell-prefix"), script], environment, into_file=True)
+
+
+def _check_reach(scope: Scope) -> Iterator[Finding]:
+    if stronger := _overriding_file(scope):
+        message = f"{with_tilde(stronger)} has its own shell prefix, so nothing is wrapped in this project"
+        yield Finding("problem", message, "run `boundrun init claude-code --project`, which chains it")
+    for path in _settings_files(scope.project):
+        if jsonc.peek(path, ("disableAllHooks",)) is True:
+            message = f"{with_tilde(path)} turns hooks off, so background calls cannot be told from others"
+            yield Finding("problem", message, "remove `disableAllHooks`")
+
+
+def _check_rules(project: str) -> Iterator[Finding]:
+    for path in dict.fromkeys(_settings_files(project)):
+        rules = jsonc.peek(path, ("permissions", "allow"))
+        for rule in map(str, rules if isinstance(rules, list) else ()):
+            pattern = rule.removeprefix("Bash(").removesuffix(")").replace(":*", "*")
+            if rule.startswith("Bash(") and covers_any_command(pattern):
+                yield blanket_rule(path, rule, "Bash(boundrun show:*)")
+
+
+CLAUDE_CODE = Host(
+    "claude-code", "shell prefix", ("claude",), _folder, _LOCAL_FILE, _plan, _run_sample, _check_rules, _check_reach
+)

@@ -1,9 +1,15 @@
 """Codex's set-up: shims, put first on PATH by the login profile or by the project's configuration."""
 
+import ast
+import glob
+import itertools
 import os
 import pwd
 import re
 import shutil
+import subprocess
+from collections.abc import Iterator
+from contextlib import suppress
 from shlex import quote
 from typing import Any
 
@@ -12,7 +18,9 @@ import tomlkit
 from boundrun.errors import UsageError
 from boundrun.hosts.install import launchers
 from boundrun.hosts.install.edits import SHELL_MARKS, Edit, Plan, block
+from boundrun.hosts.install.findings import Finding, blanket_rule, covers_any_command
 from boundrun.hosts.install.host import Host
+from boundrun.hosts.install.sample import Sample
 from boundrun.hosts.install.scope import Scope, folder_from, names_launcher, text_or_empty
 
 # No interpreters: they run anything, and some find their own files through the name that they were called by.
@@ -149,4 +157,79 @@ def _with_path(text: str, path: str | None) -> str:
     return re.sub(r"\r?\n", "\r\n", edited) if text.count("\r\n") == text.count("\n") > 0 else edited
 
 
-CODEX = Host("codex", "PATH shims", ("codex",), _folder, _PROJECT_FILE, _plan)
+def _shimmed(scope: Scope) -> list[str]:
+    return [name for name in PROGRAMS if os.path.exists(scope.own("bin", name))]
+
+
+def _run_sample(scope: Scope, sample: Sample) -> str:
+    if not (names := _shimmed(scope)):
+        raise ValueError("none of the programs that get a shim is installed")
+    path = ":".join([scope.own("bin"), sample.stand_in_for(names[0]), *_SYSTEM_PATH])
+    environment = {"PATH": path, "CODEX_THREAD_ID": "doctor", "CODEX_TOOL_CALL_ID": "doctor"}
+    return sample.run(["/bin/sh", "-c", f"{names[0]} test"], environment)
+
+
+def _check_reach(scope: Scope) -> Iterator[Finding]:
+    names = _shimmed(scope)
+    uncovered = "other programs, one called by its path (./gradlew), `python -m`, tools of an activated venv"
+    yield Finding("note", f"shims cover {', '.join(names) or 'nothing'}. Not covered: {uncovered}")
+    projects_path = _path_setting(os.path.join(scope.project, _PROJECT_FILE))
+    if projects_path is not None and not names_launcher(projects_path, "bin"):
+        yield Finding(
+            "problem", f"{_PROJECT_FILE} sets a PATH without the shims", "run `boundrun init codex --project`"
+        )
+    elif scope.is_project:
+        yield from _check_trust(scope.project)
+    elif _path_setting(os.path.join(_folder(), "config.toml")) is None:
+        yield from _check_login_shell(scope, names)
+
+
+def _check_trust(project: str) -> Iterator[Finding]:
+    try:
+        projects = tomlkit.parse(text_or_empty(os.path.join(_folder(), "config.toml"))).unwrap()["projects"]
+        is_trusted = projects[project]["trust_level"] == "trusted"
+    except (ValueError, KeyError, TypeError):
+        is_trusted = False
+    if not is_trusted:
+        yield Finding("note", f"Codex reads {_PROJECT_FILE} only in a trusted project", "start Codex here and trust it")
+
+
+def _check_login_shell(scope: Scope, names: list[str]) -> Iterator[Finding]:
+    shells = (os.environ.get("SHELL", ""), _login_shell())
+    shell = next((each for each in shells if each.endswith(("bash", "zsh"))), "/bin/sh")
+    environment = {**os.environ, "PATH": ":".join(_without_shims(os.environ.get("PATH", os.defpath)))}
+    argv = [shell, "-lc", 'printf "\\n%s" "$PATH"']
+    try:
+        asked = subprocess.run(argv, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=30)
+    except (OSError, subprocess.TimeoutExpired):
+        yield Finding("note", f"{shell} did not tell its PATH, so it is not known whether it finds the shims")
+        return
+    path = os.fsdecode(asked.stdout).rpartition("\n")[2]
+    if missed := [name for name in names if shutil.which(name, path=path) != scope.own("bin", name)]:
+        message = f"a login shell does not reach the shims for {', '.join(missed)}"
+        yield Finding("problem", message, "move boundrun's block below whatever else sets PATH in your profile")
+
+
+def _check_rules(project: str) -> Iterator[Finding]:
+    for folder in dict.fromkeys((_folder(), os.path.join(project, ".codex"))):
+        for path in sorted(glob.glob(os.path.join(glob.escape(folder), "rules", "*.rules"))):
+            for prefix in _allowed_prefixes(text_or_empty(path)):
+                if covers_any_command(prefix + " *"):
+                    yield blanket_rule(path, prefix, 'prefix_rule(pattern=["boundrun", "show"], decision="allow")')
+
+
+def _allowed_prefixes(rules: str) -> Iterator[str]:
+    """Rules are Starlark, which Python's parser reads. One that is built from variables is passed over."""
+    try:
+        calls = [node for node in ast.walk(ast.parse(rules)) if isinstance(node, ast.Call)]
+    except (SyntaxError, ValueError):
+        return
+    for call in calls:
+        with suppress(ValueError, KeyError, TypeError):
+            given = {each.arg: ast.literal_eval(each.value) for each in call.keywords}
+            if given.get("decision", "allow") == "allow":
+                choices = [[word] if isinstance(word, str) else word for word in given["pattern"]]
+                yield from map(" ".join, itertools.product(*choices))
+
+
+CODEX = Host("codex", "PATH shims", ("codex",), _folder, _PROJECT_FILE, _plan, _run_sample, _check_rules, _check_reach)

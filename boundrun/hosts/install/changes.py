@@ -81,7 +81,8 @@ class Changes:
 
     def _work_out(self, edit: Edit) -> None:
         before = _read(edit.path)
-        self.is_installed |= before is not None and _keeping_bom(edit.strip, before) != before
+        if before is not None and not edit.path.startswith(self._scope.folder):
+            self.is_installed |= _keeping_bom(edit.strip, before) != before
         key = self._key(edit.path)
         original = _without_ours(edit, before, self._undo.get(key))
         if self._remove or edit.add is None:
@@ -103,7 +104,7 @@ class Changes:
 
     def _key(self, path: str) -> str:
         """Relative inside a project, which may be moved."""
-        return os.path.relpath(path, self._scope.project) if self._in_project(path) else path
+        return os.path.relpath(path, self._scope.project) if self._in_project(path) else os.path.realpath(path)
 
     def _missing_folders(self) -> list[str]:
         paths = [os.path.realpath(change.edit.path) for change in self.pending if change.after is not None]
@@ -149,11 +150,15 @@ def _splices(written: str, original: str) -> list[list[int | str]]:
     for tag, new_from, new_to, old_from, old_to in difflib.SequenceMatcher(None, new, old).get_opcodes():
         if tag != "equal":
             ours, theirs = "".join(new[new_from:new_to]), "".join(old[old_from:old_to])
-            head = len(os.path.commonprefix([ours, theirs]))
-            tail = len(os.path.commonprefix([ours[head:][::-1], theirs[head:][::-1]]))
+            head = _shared_length(ours, theirs)
+            tail = _shared_length(ours[head:][::-1], theirs[head:][::-1])
             offset = sum(map(len, new[:new_from]))
             splices.append([offset + head, offset + len(ours) - tail, theirs[head : len(theirs) - tail]])
     return splices
+
+
+def _shared_length(one: str, other: str) -> int:
+    return len(os.path.commonprefix([one, other]))  # noqa: RUF071, these are not paths
 
 
 def _keeping_bom(change: Callable[[str], str], text: str) -> str:

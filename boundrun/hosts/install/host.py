@@ -6,14 +6,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from boundrun.hosts.install.edits import Plan
+from boundrun.hosts.install.findings import Finding
+from boundrun.hosts.install.sample import Sample
 from boundrun.hosts.install.scope import Scope, scope_in
-
-
-@dataclass(frozen=True)
-class Finding:
-    level: str  # "ok", "note" or "problem"
-    message: str
-    remedy: str | None = None
 
 
 @dataclass(frozen=True)
@@ -24,8 +19,9 @@ class Host:
     folder: Callable[[], str]  # gets a sub-folder `boundrun` for the launchers
     project_file: str
     plan: Callable[[Scope], Plan]
-    check_route: Callable[[Scope], Iterable[Finding]] = lambda scope: ()
+    run_sample: Callable[[Scope, Sample], str] | None = None  # returns what the model would be sent
     check_rules: Callable[[str], Iterable[Finding]] = lambda project: ()
+    check_reach: Callable[[Scope], Iterable[Finding]] = lambda scope: ()  # whether the host will take the route
     without_user_file: str | None = None  # why only --project can work
 
     def scope(self, project: str, is_project: bool) -> Scope:

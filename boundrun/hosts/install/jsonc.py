@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from boundrun.hosts.install.scope import text_or_empty
+
 Keys = Sequence[str | int]
 
 _GAP = re.compile(r"(?:[ \t\r\n]+|//[^\r\n]*|/\*.*?\*/)*", re.DOTALL)
@@ -31,6 +33,14 @@ def load(text: str) -> dict[str, Any]:
 def get(text: str, keys: Keys) -> Any:
     trail = [] if _is_blank(text) else _trail(text, keys)
     return trail[-1].value if len(trail) > len(keys) else None
+
+
+def peek(path: str, keys: Keys) -> Any:
+    """A value in a file that is only looked at; None if the file does not parse."""
+    try:
+        return get(text_or_empty(path), keys)
+    except ValueError:
+        return None
 
 
 def put(text: str, keys: Sequence[str], value: object) -> str:

@@ -4,8 +4,10 @@ Every command of an agent pays for them: they use only the shell's built-ins, an
 """
 
 import os
+import re
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from shlex import quote
 
 from boundrun.hosts.install.edits import SIGNATURE, Edit, whole_file
@@ -44,8 +46,8 @@ finally:
 """
 
 
-def claude_prefix(path: str, chained: str) -> Edit:
-    """`chained` is the shell words of someone else's prefix, or ""."""
+def claude_prefix(path: str, chained: str, is_in_use: bool) -> Edit:
+    """`chained` is the shell words of someone else's prefix, or "". A prefix in use is disarmed, not deleted."""
     if chained:
         real = f'set -- {chained} "$@"'
     else:
@@ -58,7 +60,8 @@ case ${{AI_AGENT-}} in
 esac
 exec "$@"
 """
-    return whole_file(path, _head() + body, 0o755)
+    edit = whole_file(path, _head() + body, 0o755)
+    return replace(edit, strip=lambda text: re.sub("(?m)^_br_python=.*", "_br_python=", text)) if is_in_use else edit
 
 
 def codex_shim(path: str, is_wanted: bool) -> Edit:

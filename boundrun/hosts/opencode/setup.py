@@ -2,10 +2,13 @@
 
 import json
 import os
+from collections.abc import Iterator
 
-from boundrun.hosts.install import launchers
+from boundrun.hosts.install import jsonc, launchers
 from boundrun.hosts.install.edits import SIGNATURE, Plan, whole_file
+from boundrun.hosts.install.findings import Finding, blanket_rule, covers_any_command
 from boundrun.hosts.install.host import Host
+from boundrun.hosts.install.sample import OUTPUT, STATUS, Sample
 from boundrun.hosts.install.scope import Scope, folder_from
 
 EVENTS = {"tool.execute.after": "bash"}  # an event, and its tool if it is for one only
@@ -59,4 +62,23 @@ def _plan(scope: Scope) -> Plan:
     return Plan([launchers.hook(scope.own("hook"), "opencode"), plugin], ["Restart opencode."])
 
 
-OPENCODE = Host("opencode", "plugin", ("opencode",), _folder, _PROJECT_FILE, _plan)
+def _run_sample(scope: Scope, sample: Sample) -> str:
+    payload = {
+        "hook_event_name": "tool.execute.after",
+        "cwd": sample.folder,
+        "input": {"tool": "bash", "sessionID": "doctor", "callID": "doctor", "args": {"command": sample.command}},
+        "output": {"output": OUTPUT, "metadata": {"exit": STATUS, "truncated": False}},
+    }
+    return str(jsonc.get(sample.ask(scope.own("hook"), payload), ("output",)) or OUTPUT)
+
+
+def _check_rules(project: str) -> Iterator[Finding]:
+    for folder in (_folder(), project, os.path.join(project, ".opencode")):
+        for path in (os.path.join(folder, name) for name in ("opencode.json", "opencode.jsonc")):
+            rules = jsonc.peek(path, ("permission", "bash"))
+            for pattern, decision in rules.items() if isinstance(rules, dict) else ():
+                if decision == "allow" and covers_any_command(pattern):
+                    yield blanket_rule(path, pattern, '"boundrun show *": "allow"')
+
+
+OPENCODE = Host("opencode", "plugin", ("opencode",), _folder, _PROJECT_FILE, _plan, _run_sample, _check_rules)
