@@ -29,6 +29,10 @@ MEANINGS = {
     "summarize_tools": "automatic mode summarises test, build, lint and install output",
     "summarize_cut": "automatic mode summarises output that the host would cut",
     "skip": "commands that automatic mode leaves alone, by their first words",
+    "weight_cache_read": "audit: a cached token's cost, in uncached input tokens",
+    "weight_cache_write_5m": "audit: the same for a token written to the cache for 5 minutes",
+    "weight_cache_write_1h": "audit: the same for 1 hour",
+    "weight_output": "audit: the same for an output token",
     "log_dir": "folder for logs, relative to the project; empty for the state folder",
     "keep_days": "days for which a run is kept",
     "keep_mb": "megabytes of logs that are kept in all",
@@ -55,6 +59,10 @@ class Settings:
     summarize_tools: bool = True
     summarize_cut: bool = True
     skip: tuple[str, ...] = ()
+    weight_cache_read: float = 0.1
+    weight_cache_write_5m: float = 1.25
+    weight_cache_write_1h: float = 2.0
+    weight_output: float = 5.0
     log_dir: str = ""
     keep_days: float = 14.0
     keep_mb: float = 4096.0

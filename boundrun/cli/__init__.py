@@ -16,6 +16,9 @@ SUBCOMMANDS = {
     "init": "set boundrun up in an agent's client, or remove it",
     "doctor": "check that set-up from end to end",
     "hook": "the entry that those clients call",
+    "stats": "what boundrun saved, net, and where its summaries fell short",
+    "audit": "what really costs tokens in an agent's transcripts and set-up",
+    "report": "both as one HTML file",
 }
 _OWN_ERROR = 125
 _BAD_USAGE = 2
