@@ -158,7 +158,7 @@ CUES: dict[str, tuple[str, ...]] = {
     "tox": (": commands[", " runtests: ", " run-test: ", ": install_deps>"),
     "pre_commit": ("...Passed", "...Failed", "- hook id: "),
     "ninja": ("ninja: ", "] Building C", "] Compiling C"),
-    "make": ("make: ", "make[", ": *** "),
+    "make": ("make: ", "make[", ": *** ", "$ make ", "$ gmake "),
     "npm": ("npm ", " packages in ", " package in ", "up to date", "\n> "),
     "pnpm": ("pnpm", "ERR_PNPM_", "Progress: resolved", "Scope: ", "ELIFECYCLE"),
     "yarn": ("yarn", "➤ YN", "] Resolving packages"),

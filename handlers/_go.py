@@ -6,7 +6,7 @@ PLACE = r"(?P<file>(?:[A-Z]:)?[^\s:]+\.go):(?P<line>\d+)"
 GOROUTINE = r"goroutine \d+ (?:gp=[^\[]*)?\["
 TRACE = any_of(
     r"\s|\\t|\\n|\[signal |runtime[: ]|created by |panic: |PC=|\.\.\.|signal arrived ",
-    r"[^\s(]+\(.*\)(?:\\n\"\})?$",
+    r"[^\s(]+\(.*\)$",
     GOROUTINE,
 )
 LIBRARY = any_of(

@@ -33,6 +33,7 @@ HANDLER = Handler(
         Block(
             r"---- (?P<name>.+?)(?: \(line \d+\))? stdout ----$",
             end=r"failures:$|successes:$",
+            under=r" +(?:Running (?:unittests )?(?P<file>\S+\.rs) \(|Doc-tests \S+$)",
             after=r"failures:$",
             until=r"successes:$|" + _RESULT,
             headline=_HEADLINE,

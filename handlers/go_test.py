@@ -3,15 +3,16 @@
 from boundrun.handlers._go import LIBRARY, RACE, RUNTIME, TRACE
 from boundrun.summary.rules import Block, Handler, any_of
 
-# With -json a line keeps its escapes and the end of its record.
-_END = r"(?:\\n\"[,}].*)?$"
+# With -json a line keeps its escapes.
 _GAP = r" *(?:\t|\\t| )"
 _RECORD = r"\{(?:\"(?:Time|ImportPath)\":\"[^\"]*\",)?\"Action\":\""
 _PACKAGE = r"(?:ok|FAIL)" + _GAP + r"[^\s\\]+" + _GAP + r"(?:[\d.]+s|\(cached\)|\[\w+ failed\])"
 _FAIL = r"--- FAIL: (?P<name>\S+) \("
 _EVENT = r"=== (?:RUN|CONT|NAME|PAUSE) +"
-_TEST = r"(?P<name>[^\s\\]+)" + _END
-_TOP_TEST = r"(?P<name>[^\s\\/]+)" + _END
+_VERDICT = r"\s*--- (?:(?P<failed>FAIL)|PASS|SKIP): (?P<name>\S+) \("
+_BETWEEN = any_of(_EVENT, r"\s*--- (?:FAIL|PASS|SKIP): ", _RECORD)
+_OUTPUT = r"(?:build-)?output\",(?:\"(?:Package|Test)\":\"(?:[^\"\\]|\\.)*\",)*\"Output\":\""
+_TEXT = r"(?P<text>.*?)(?:(?:\\n)?\"(?:,\"\w+\":\"[\w-]*\")*\})?$"
 _BENCHMARK = r"Benchmark\S*\s+\d+\s+[\d.]+ ns/op"
 _INDENTED = r"\s+(?!\s|--- )"
 _SAYS = r"\s+[\w.-]+\.go:\d+: (?!\\n)\S|\s+(?:\\t)?Error: "
@@ -23,38 +24,26 @@ HANDLER = Handler(
     "go_test",
     "test",
     signature=any_of(r"\s*--- (?:FAIL|PASS): \S+ \(\d|=== RUN +\S|=== FAIL: ", _PACKAGE, _BENCHMARK, _RECORD),
-    prefix=_RECORD + r"(?:build-)?output\",(?:\"(?:Package|Test)\":\"(?:[^\"\\]|\\.)*\",)*\"Output\":\"",
+    prefix=_RECORD + _OUTPUT + _TEXT,
     totals=any_of(_PACKAGE, r"DONE \d+ tests?\b"),
-    stopped=r"panic: |FAIL.*\[\w+ failed\]",
+    stopped=r"panic: |FAIL.*\[\w+ failed\]|\$ .* --?(?:test\.)?failfast\b(?!=false)",
     keep=r"-test\.shuffle \d|\s*Failing input written to ",
     noise=any_of(
         _EVENT,
         _RECORD + r"(?!output|build-output)",
         r"\s*--- (?:PASS|SKIP): |\?" + _GAP + r"\S+" + _GAP + r"\[no test files\]",
-        r"(?:PASS|FAIL|={18}|coverage: [\d.]+% of statements|goos: \w+|goarch: \w+)" + _END,
+        r"(?:PASS|FAIL|={18}|coverage: [\d.]+% of statements|goos: \w+|goarch: \w+)$",
     ),
     library=LIBRARY,
     blocks=[
         RACE,
         Block(r"\s*" + _FAIL, then=r"panic: ", body=TRACE, headline=r"panic: ", minor=RUNTIME),
-        # With -v a test's messages, and those of its subtests, come before its verdict.
+        # With -v a test's messages come before its verdict, and a subtest's verdict only after its parent's.
         Block(
-            r"--- FAIL: (?P<name>[^\s/]+) \(",
-            opens=_EVENT + _TOP_TEST,
-            after=_EVENT,
-            until=_PACKAGE,
-            body=r"\s",
-            headline=_SAYS,
-            location=_WHERE,
-            detail=_DETAIL,
-            minor=_MINOR,
-        ),
-        Block(
-            _FAIL,
-            opens=_EVENT + _TEST,
-            after=_EVENT,
-            until=_PACKAGE,
-            body=r"\s",
+            _EVENT + r"(?P<name>\S+)$",
+            then=rf"(?!{_BETWEEN}).",
+            verdict=_VERDICT,
+            end=_BETWEEN,
             headline=_SAYS,
             location=_WHERE,
             detail=_DETAIL,
@@ -75,7 +64,7 @@ HANDLER = Handler(
         Block(
             r"--- (?:PASS|SKIP): (?P<name>\S+) \(",
             severity="noise",
-            opens=any_of(r"=== RUN +" + _TOP_TEST, r"=== (?:CONT|NAME|PAUSE) +(?P<name2>[^\s\\]+)"),
+            opens=any_of(r"=== RUN +(?P<name>[^\s/]+)$", r"=== (?:CONT|NAME|PAUSE) +(?P<name2>[^\s\\]+)"),
             body=r"\s+--- (?:PASS|SKIP): |\s+\w+\.go:\d+: ",
         ),
         Block(_BENCHMARK, severity="content", opens=r"pkg: "),

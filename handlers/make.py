@@ -9,6 +9,7 @@ HANDLER = Handler(
     "make",
     "runner",
     signature=_MAKE + r"(?:\*\*\* |Entering dir|Nothing to be done)|\S*[Mm]akefile\S*:\d+: \*\*\* ",
+    command=r"g?make(?!\S)(?!.* (?:-[a-zA-Z]*n[a-zA-Z]*|--dry-run|--just-print)(?!\S))",
     totals=r"# (?:TOTAL|PASS|FAIL|ERROR): +[1-9]",
     noise=any_of(
         _MAKE

@@ -29,6 +29,7 @@ HANDLER = Handler(
             until=r".*:$|$",
             opens=_NUMBERED,
             under=_NUMBERED,
+            scope=r"(?:  \d+\))? +(?P<name>.+)",
             end=_NEXT,
             last=_OUTERMOST,
             headline=_HEADLINE,
@@ -43,6 +44,8 @@ HANDLER = Handler(
             headline=_HEADLINE,
             location=r" +at ",
         ),
+        # A file that does not parse: its place, its source line, and only then the error.
+        Block(r" ?Exception during run: (?P<file>\S+):(?P<line>\d+)$", end=_NEXT, headline=ERROR),
         Block(r" ?Exception during run: (?P<message>.*)", body=r"\s|Require stack:|- |\}$", headline=ERROR),
         Block(r" {4,}\d+\) (?P<name>.+)", after=r"  +[✓✔√] ", until=_PASSING, mention=True),
         Block(r"  \w[^:]*$", then=r" {4,}[✓✔√] ", after=r"$", until=r".", severity="noise", body=r"(?!)"),

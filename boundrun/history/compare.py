@@ -75,5 +75,10 @@ class _Reach:
         if tool in self._failing_tools:
             return before.kinds.get(tool) != "crash" and not after.in_steps
         # The tool is silent now. Tests that ran to their totals show that the build before them went through.
-        tests_ran = any(after.tests_run.get(name) for name in after.concluded)
+        tests_ran = any(after.tests_run.get(name) or self._ran_uncounted(name) for name in after.concluded)
         return tests_ran and before.kinds.get(tool) in ("build", "crash") and not before.tests_run
+
+    def _ran_uncounted(self, tool: str) -> bool:
+        """Where the totals give no number, a failing test shows that tests ran."""
+        after = self._after
+        return after.kinds.get(tool) == "test" and tool in self._failing_tools and tool not in after.stopped

@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-FORMAT = 1
+FORMAT = 2
 MOST_FAILURES = 20_000
 _LABEL_BYTES = 160
 _VALUE_LINES = 40
@@ -99,22 +99,35 @@ def failed_findings(analysis: Analysis) -> list[Finding]:
     # Where a tool names its failures in one place and explains them in another, the names are what counts.
     naming = {finding.handler for finding in known if finding.name and finding.rule.mention}
     known = [finding for finding in known if finding.name or finding.handler not in naming]
+    known = _without_echoes(known, analysis)
     if known or analysis.exit == 0:
         return known[:MOST_FAILURES]
     return [finding for finding in analysis.alarms if analysis.weights[finding.heading] == 1][:MOST_FAILURES]
 
 
-def snapshot_of(analysis: Analysis) -> Snapshot:
+def _without_echoes(known: list[Finding], analysis: Analysis) -> list[Finding]:
+    """Beside failing tests, a trace that was logged is no failure, nor is a test that only holds failing subtests."""
+    tests = [finding.name for finding in known if finding.handler.kind == "test" and finding.name]
+    parents = {name[: slash.start()] for name in tests for slash in re.finditer("/", name)}
+    logged = set(analysis.logged_traces() if tests and not _gave_up(analysis) else ())
+    return [one for one in known if one not in logged and not (one.rule.mention and one.name in parents)]
+
+
+def _gave_up(analysis: Analysis, command: str = "") -> list[str]:
+    tests = {handler.name: handler.test(handler.stopped) for handler in analysis.handlers if handler.stopped}
+    return [name for name, test in tests.items() if analysis.lines.where(test) or (command and test(command))]
+
+
+def snapshot_of(analysis: Analysis, argv: list[str]) -> Snapshot:
     lines, findings = analysis.lines, failed_findings(analysis)
     snapshot = Snapshot(exit=analysis.exit, cut_short=analysis.cut_short, in_steps=bool(analysis.steps.failed))
     snapshot.complete = lines.complete and len(findings) < MOST_FAILURES
     snapshot.failures = [_failure(finding, lines.texts) for finding in findings]
     if analysis.exit and not findings:
         snapshot.failures = [_unexplained(analysis)]
-    for handler in analysis.handlers:
-        snapshot.kinds[handler.name] = handler.kind
-        if handler.stopped and lines.where(handler.test(handler.stopped)):
-            snapshot.stopped.append(handler.name)
+    snapshot.kinds = {handler.name: handler.kind for handler in analysis.handlers}
+    # Some tools stop at their first failure without a word, so that only the command line tells.
+    snapshot.stopped = _gave_up(analysis, f"$ {' '.join(argv)}"[:1000] if findings else "")
     for index, handler in analysis.totals.items():
         if handler.name not in snapshot.concluded:
             snapshot.concluded.append(handler.name)
@@ -142,6 +155,9 @@ def _failure(finding: Finding, texts: list[str]) -> Failure:
             values.append(texts[index])
     if finding.name:
         file, key, label = finding.home, steady(finding.name), finding.name
+        # Of messages that each have their own place, the last is the complaint and the others led up to it.
+        if finding.headlines[1:] and finding.handler.test(finding.rule.location)(texts[finding.headlines[-1]]):
+            headline = texts[finding.headlines[-1]].strip()
     elif finding.handler is GENERIC:
         file, key, label = "", masked(steady(headline)), headline
     else:

@@ -46,7 +46,7 @@ class Hindsight:
         from boundrun.history import failures, notes, snapshots
         from boundrun.history.compare import Comparison
 
-        record, previous, now = self._record, self.previous, failures.snapshot_of(analysis)
+        record, previous, now = self._record, self.previous, failures.snapshot_of(analysis, self._record.argv)
         record.passed = record.exit == 0 and not now.failures and not now.cut_short
         self.finish()
         if previous and not (previous.passed and record.passed):

@@ -23,9 +23,8 @@ def load(record: Record, settings: Settings) -> Snapshot:
     with Log(record) as log:
         catalogue = Catalogue(settings, record.argv, record.handler)
         redact = settings.redact or record.redact
-        return snapshot_of(
-            analyse(log.chunks(), catalogue, exit=record.exit, cut_short=record.cut_short, redact=redact)
-        )
+        analysis = analyse(log.chunks(), catalogue, exit=record.exit, cut_short=record.cut_short, redact=redact)
+    return snapshot_of(analysis, record.argv)
 
 
 def save(record: Record, snapshot: Snapshot) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import count, filterfalse
 
-from boundrun.summary import causes
+from boundrun.summary import alarms, causes
 from boundrun.summary.baseline import KNOWN, familiar_lines
 from boundrun.summary.evidence import Evidence
 from boundrun.summary.excerpt import excerpt_of
@@ -59,10 +59,12 @@ class Analysis:
         spoken_for = {*self.claimed, *self.noise, *self.totals, *self.kept, *(end for _, end in self.steps.failed)}
         self.loose = Loose(lines, list(filterfalse(spoken_for.__contains__, range(len(lines)))), frames, self.familiar)
         self.findings = list(filterfalse(self._is_old_news, self.findings))
+        self._excuse_logged_traces()
         errors = [finding for finding in self.findings if finding.severity == "error"]
         self.failures = [finding for finding in errors if self.weights[finding.heading] == 1]
-        self.passing = self.exit == 0 and bool(self.totals) and not (errors or self.steps.failed or self.cut_short)
         self.alarms = self.loose.findings()
+        unharmed = self.exit == 0 and not (errors or self.steps.failed or self.cut_short)
+        self.passing = unharmed and (bool(self.totals) or self._is_quiet_build())
         self.causes = causes.group(sorted(self.findings + self.alarms, key=self._position), lines.texts)
         for cause in self.causes:
             cause.first = max(cause.members, key=lambda member: self.weights[member.heading])
@@ -81,7 +83,11 @@ class Analysis:
         if not any(handler.kind == "content" for handler in self.handlers) or self.failures or self.is_pipeline:
             return False
         content = sum(len(finding.indexes) for finding in self.findings if finding.severity == "content")
-        return content * 2 >= len(self.lines) or all(handler.kind == "content" for handler in self.handlers)
+        # A runner that is known only from the command line has said nothing itself.
+        others = [handler for handler in self.handlers if handler.kind != "content"]
+        return content * 2 >= len(self.lines) or all(
+            one.kind == "runner" and not any(map(one.test(one.signature), self.lines.texts)) for one in others
+        )
 
     @property
     def is_pipeline(self) -> bool:
@@ -96,6 +102,28 @@ class Analysis:
             return True
         texts = self.lines.texts
         return sum(len(texts[index]) for index in self.loose.indexes) * 2 < sum(map(len, texts)) or self.passing
+
+    def logged_traces(self) -> list[Finding]:
+        """Traces that a test runner outlived: it went on to its totals, so a test only printed them."""
+        end = max((index for index, handler in self.totals.items() if handler.kind == "test"), default=-1)
+        traces = [one for one in self.findings if one.handler.kind == "crash" and one.severity == "error"]
+        return [trace for trace in traces if trace.heading < end]
+
+    def _excuse_logged_traces(self) -> None:
+        """They are warnings if the status, the totals and every other handler agree that nothing failed."""
+        if self.exit != 0 or not (logged := self.logged_traces()):
+            return
+        alone = len(logged) == sum(finding.severity == "error" for finding in self.findings)
+        if alone and all(alarms.level(self.lines.texts[index]) < alarms.WEAK for index in self.totals):
+            for trace in logged:
+                trace.severity = "warning"
+
+    def _is_quiet_build(self) -> bool:
+        """Some builds have no totals. One went through if handlers know nearly all of it, and the rest is calm."""
+        kinds, texts = {handler.kind for handler in self.handlers}, self.lines.texts
+        if not kinds or not kinds <= {"build", "runner"} or self.alarms:
+            return False
+        return sum(len(texts[index]) for index in self.loose.indexes) * 10 < sum(map(len, texts))
 
     def put_first(self, new: list[Finding]) -> None:
         """Failures that the last run did not have stand for their causes, and get their room first."""

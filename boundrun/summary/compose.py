@@ -112,7 +112,10 @@ class Composer:
         endings |= {span.stop - 1: 0.8 if self._explained else 1.0 for span in analysis.steps.spans}
         concluded = self._explained and max(analysis.totals, default=-1) > analysis.failures[-1].heading
         endings[last] = max(endings.get(last, 0), 0.3 if analysis.steps.spans or concluded or analysis.passing else 1)
-        crashes = [finding.heading for finding in analysis.failures if finding.handler.kind == "crash"]
+        # What led up to a trace is worth showing for the one that stands for its cause, and for the last.
+        traces = [cause for cause in analysis.causes if cause.first.handler.kind == "crash"]
+        leading = {member for cause in traces for member in (cause.first, cause.members[-1])}
+        crashes = [finding.heading for finding in analysis.failures if finding in leading]
         return analysis.loose.scores(analysis.weights, endings, crashes, aside=self._accounted_for and not self._wide)
 
     def _add_last_lines(self, count: int, allowance: int) -> None:
@@ -144,6 +147,8 @@ class Composer:
         page.add_each(self._totals(), "totals", min(self._enough(500), page.room // 8))
         failed = [index for step in analysis.steps.failed[:8] for index in step if index is not None]
         page.add_each(failed, "failed step", self._enough(400))
+        if analysis.passing and not analysis.totals:
+            self._add_last_lines(2, 400)
         kept = sorted(index for index in analysis.kept if analysis.weights[index] == 1)
         page.add_each(kept[-3:] + kept, "made or changed", self._enough(500 if self._explained else 900), 400)
 

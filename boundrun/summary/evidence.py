@@ -85,7 +85,9 @@ class Evidence:
     def _headlines(self, finding: Finding, report: list[int]) -> list[int]:
         texts, headline = self._texts, finding.handler.test(finding.rule.headline)
         matches = {index: match for index in report if (match := headline(texts[index]))}
-        firsts = [index for index in matches if index - 1 not in matches or index - 1 == finding.heading]
+        location = finding.handler.test(finding.rule.location)
+        # A line with a place of its own is another message, not more of the one above.
+        firsts = [at for at in matches if at - 1 not in matches or at - 1 == finding.heading or location(texts[at])]
         if finding.message:
             return list(dict.fromkeys([finding.heading, *firsts]))
         for index in firsts[:1]:

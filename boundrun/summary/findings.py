@@ -79,8 +79,10 @@ class Finder:
                 starts.setdefault(at, (rule, groups))
         # A failure's own text may quote a line that looks like a mere mention of one.
         stops = {at for at, (rule, _) in starts.items() if not rule.mention}
+        verdicts = self._verdicts(handler, starts, stops)
         headings = {under: self._where(handler, under) for under in {rule.under for rule, _ in starts.values()}}
         findings, taken = [], set(self._taken)
+        judged: dict[int, Finding] = {}
         for at in sorted(starts, key=lambda at: (starts[at][0].mention, at)):
             if at in taken:
                 continue
@@ -92,9 +94,41 @@ class Finder:
             if above := bisect_left(headings[rule.under], at):
                 finding.under = self._order[headings[rule.under][above - 1]]
                 finding.learn(groups_of(handler.test(rule.under)(self._texts[headings[rule.under][above - 1]])))
+            if rule.scope:
+                titles = map(handler.test(rule.scope), self._texts[span.start : at])
+                finding.name = " › ".join([*filter(None, (groups_of(one).get("name") for one in titles)), finding.name])
+            if at in verdicts:
+                verdict, failed = verdicts[at]
+                first = judged.setdefault(verdict, finding)
+                if first is not finding:  # tests that run side by side speak in turns
+                    first.indexes += finding.indexes
+                    continue
+                finding.under, finding.severity = self._order[verdict], finding.severity if failed else "noise"
             findings.append(finding)
         self._taken = taken
         return findings
+
+    def _verdicts(
+        self, handler: Handler, starts: dict[int, tuple[Block, dict[str, str]]], stops: set[int]
+    ) -> dict[int, tuple[int, bool]]:
+        """For each start that waits for a verdict: where it is, and whether it is a failure. Drops those with none."""
+        verdicts = {}
+        for rule in (rule for rule in handler.blocks if rule.verdict):
+            verdict = handler.test(rule.verdict)
+            waiting = {at for at, (its_rule, _) in starts.items() if its_rule is rule}
+            given = set(self._where(handler, rule.verdict)) if waiting else set()
+            next_for: dict[str | None, tuple[int, bool]] = {}
+            for at in sorted(waiting | given | self._fences, reverse=True):
+                if at in self._fences and at not in waiting:  # past its totals, a name is another test's
+                    next_for.clear()
+                elif at not in waiting and (match := verdict(self._texts[at])):
+                    next_for[groups_of(match).get("name")] = at, bool(match.groupdict().get("failed"))
+                # A verdict that heads a failure of its own has the whole report under it.
+                elif (found := next_for.get(starts[at][1].get("name"))) and not (found[1] and found[0] in stops):
+                    verdicts[at] = found
+                else:
+                    del starts[at]
+        return verdicts
 
     def _where(self, handler: Handler, pattern: str) -> list[int]:
         return list(compress(count(), map(handler.test(pattern), self._texts))) if pattern else []

@@ -44,7 +44,14 @@ class Lines:
 
     def take_off(self, test: Test, shown: bool) -> None:
         for index, match in enumerate(list(map(test, self.texts))):
-            if match and (end := match.end()):
+            if match and not shown and "text" in match.re.groupindex and match["text"] is not None:
+                start, tail = match.start("text"), len(self.texts[index]) - match.end("text")
+                self.texts[index] = match["text"].rstrip()
+                if index in self.labels:
+                    self.labels[index] += match.string[:start]
+                if index in self._long:
+                    self._long[index] = self._long[index][start : -tail or None]
+            elif match and (end := match.end()):
                 if shown:
                     self.labels[index] = self.labels.get(index, "") + match[0]
                     self.streams[index] = self.streams.get(index, "") + _stream(match)

@@ -49,6 +49,8 @@ class Block:
         last: str = "",
         opens: str = "",
         under: str = "",
+        scope: str = "",
+        verdict: str = "",
         headline: str = "",
         location: str = "",
         detail: str = "",
@@ -68,6 +70,8 @@ class Block:
         self.last = last  # its own last line
         self.opens = opens  # where it begins, for tools that name the failure after its evidence
         self.under = under  # a line further up that it stands under, such as its file's name
+        self.scope = scope  # its lines above the heading that hold the titles of its suites. Group: name
+        self.verdict = verdict  # a later line that says whether the test failed. Groups: name, failed
         self.headline = headline  # lines that say what went wrong
         self.location = location  # lines that say where
         self.detail = detail  # other evidence
@@ -104,7 +108,7 @@ class Handler:
         self.kind = kind
         self.signature = signature  # a line that only this tool prints
         self.command = command  # a command line that is enough to recognise it
-        self.prefix = prefix  # what it puts before other tools' lines, and is left out
+        self.prefix = prefix  # what it puts before other tools' lines, and is left out. Group `text`: all that stays
         self.label = label  # the same, but shown. Group `stream` tells interleaved outputs apart
         self.noise = noise  # lines that say nothing
         self.totals = totals  # its counts, which also say that it ran to its end

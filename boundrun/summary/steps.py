@@ -30,6 +30,8 @@ class Steps:
             end = next((ending for ending in endings if previous < ending < report), report)
             position = bisect_left(starts, end)
             earlier = starts[max(0, position - _LOOK_BACK) : position][::-1]
+            if stream := lines.streams.get(report):  # among outputs that ran side by side, only its own counts
+                earlier = [start for start in earlier if lines.streams.get(start, stream) == stream]
             name = groups_of(failed(lines.texts[report])).get("name")
             named = (start for start in earlier if groups_of(step(lines.texts[start])).get("name") == name)
             start = next(named, None) if name else None

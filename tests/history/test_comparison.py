@@ -25,7 +25,8 @@ def probes(seed, *extra):
 def replay(cli, text, status, *options):
     Path("out").write_text(text)
     Path("status").write_text(str(status))
-    return cli(*options, "--", *sh("cat out; exit $(cat status)")).stdout
+    Path("job.sh").write_text("cat out; exit $(cat status)")  # on the command line, cat would make it content
+    return cli(*options, "--", "sh", "job.sh").stdout
 
 
 def test_the_last_passing_run_is_a_baseline(cli):
