@@ -49,6 +49,8 @@ def main(arguments: list[str]) -> int:
         raise UsageError(f"{host.without_user_file}; add --project")
     scope = host.scope(project, args.project)
     plan = host.plan(scope)
+    if plan.obstacle and not args.remove:
+        raise UsageError(plan.obstacle)
     changes = Changes(scope, plan.edits, args.remove)
     if not args.dry_run:
         changes.apply()

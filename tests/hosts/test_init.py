@@ -94,6 +94,20 @@ def test_a_moved_host_folder_is_honoured(scratch, host, variable, file):
     assert not list(scratch.home.rglob("boundrun"))
 
 
+@pytest.mark.parametrize(
+    ("host", "variable", "name"), [("claude-code", "CLAUDE_CONFIG_DIR", "a - b"), ("codex", "CODEX_HOME", "a:b")]
+)
+def test_a_path_that_the_host_would_cut_is_refused_and_a_link_mends_it(scratch, host, variable, name):
+    (folder := scratch.tmp / name).mkdir()
+    done = boundrun("init", host, env={variable: str(folder)})
+    assert (done.returncode, tree(folder, scratch.home)) == (2, {})
+    assert variable in done.stderr
+    (link := scratch.tmp / "link").symlink_to(folder)
+    init(host, env={variable: str(link)})
+    init(host, "--remove", env={variable: str(folder)})
+    assert tree(folder, scratch.home) == {}
+
+
 def test_the_instruction_block_is_the_example_and_comes_with_its_warning(scratch):
     assert (Path(__file__).parents[2] / "examples/agent-instructions.md").read_text() == INSTRUCTIONS
     agents = write(scratch.work / "AGENTS.md", "# Ours\n")

@@ -18,6 +18,11 @@ EVENTS = {"PreToolUse": "Bash"}
 _VARIABLE = "CLAUDE_CODE_SHELL_PREFIX"
 _PREFIX = ("env", _VARIABLE)
 _LOCAL_FILE = ".claude/settings.local.json"
+# A flag after such a path would mend Bash calls, but then no MCP server starts.
+_CUT_PATH = (
+    "Claude Code cuts a shell prefix at ' -', which the path of its folder contains. "
+    "Make a link to that folder at a path without it, and set CLAUDE_CONFIG_DIR to the link"
+)
 
 
 def _folder() -> str:
@@ -37,12 +42,10 @@ def _plan(scope: Scope) -> Plan:
     replaced = recorded.get("replaced") if _is_ours(present) else present
     chained = replaced if replaced is not None else _inherited(scope, weaker, recorded.get("inherited"))
     launcher = scope.own("shell-prefix")
-    # Claude Code cuts a prefix at its last " -", so a path that has one needs a flag after it.
-    prefix = f"{launcher} --boundrun" if " -" in launcher else launcher
-    is_in_use = os.environ.get(_VARIABLE) == prefix
+    is_in_use = os.environ.get(_VARIABLE) == launcher
 
     def add(text: str) -> str:
-        return hook_table.add(jsonc.put(text, _PREFIX, prefix), EVENTS, launchers.hook_command(scope.own("hook")))
+        return hook_table.add(jsonc.put(text, _PREFIX, launcher), EVENTS, launchers.hook_command(scope.own("hook")))
 
     def strip(text: str) -> str:
         if _is_ours(jsonc.get(text, _PREFIX)):
@@ -65,10 +68,11 @@ def _plan(scope: Scope) -> Plan:
         notes.append(f"Keep {_LOCAL_FILE} out of version control: it names paths of this machine.")
     elif stronger := _overriding_file(scope):
         notes.append(f"{with_tilde(stronger)} has its own shell prefix, which wins here: use --project to chain it.")
+    farewell = "Restart Claude Code: a running session may still start the deleted shell prefix."
     if is_in_use:
         farewell = f"This session still starts {with_tilde(launcher)}, so it stays and now only runs the command. "
-        return Plan(edits, notes, [farewell + "Restart Claude Code; another --remove then deletes it."])
-    return Plan(edits, notes, ["Restart Claude Code: a running session may still start the deleted shell prefix."])
+        farewell += "Restart Claude Code; another --remove then deletes it."
+    return Plan(edits, notes, [farewell], _CUT_PATH if " -" in launcher else None)
 
 
 def _is_ours(prefix: object) -> bool:

@@ -15,7 +15,6 @@ from typing import Any
 
 import tomlkit
 
-from boundrun.errors import UsageError
 from boundrun.hosts.install import launchers
 from boundrun.hosts.install.edits import SHELL_MARKS, Edit, Plan, block
 from boundrun.hosts.install.findings import Finding, blanket_rule, covers_any_command
@@ -41,8 +40,6 @@ def _folder() -> str:
 
 def _plan(scope: Scope) -> Plan:
     shims = scope.own("bin")
-    if ":" in shims:
-        raise UsageError(f"PATH cannot hold {shims}, which has a colon; set CODEX_HOME to a folder without one")
     config = os.path.join(scope.project, _PROJECT_FILE) if scope.is_project else os.path.join(_folder(), "config.toml")
     written_out = _path_setting(config)
     found = _installed_programs(written_out or "")
@@ -56,7 +53,9 @@ def _plan(scope: Scope) -> Plan:
         edits += _profile_edits(shims)
         if written_out is not None:  # it would override the profile's
             edits.append(_config_edit(config, shims, None))
-    return Plan(edits, notes, ["Restart Codex. In a shell that is open, `hash -r` forgets the deleted shims."])
+    farewell = "Restart Codex. In a shell that is open, `hash -r` forgets the deleted shims."
+    colon = f"PATH cannot hold {shims}, which has a colon; set CODEX_HOME to a folder without one"
+    return Plan(edits, notes, [farewell], colon if ":" in shims else None)
 
 
 def _without_shims(path: str) -> list[str]:

@@ -29,6 +29,7 @@ class Plan:
     edits: list[Edit]
     notes: list[str] = field(default_factory=list)
     removal_notes: list[str] = field(default_factory=list)
+    obstacle: str | None = None  # why it must not be set up here
 
 
 def whole_file(path: str, content: str | None, mode: int = 0o644) -> Edit:

@@ -53,7 +53,6 @@ def claude_prefix(path: str, chained: str, is_in_use: bool) -> Edit:
     else:
         real = 'case ${SHELL-} in *bash* | *zsh*) set -- "$SHELL" -c "$@" ;; *) set -- /bin/sh -c "$@" ;; esac'
     body = f"""\
-[ $# -gt 1 ] && [ "$1" = --boundrun ] && shift
 {real}
 case ${{AI_AGENT-}} in
 *_agent) usable && {_start_shim("claude-code", '"$1" "$@"')} ;;
