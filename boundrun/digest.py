@@ -38,6 +38,7 @@ class Job:
         self.terse = False  # the reader has had this failure twice already
         self.analysis: Analysis | None = None  # once there is one
         self.is_whole = False
+        self.needless_rerun_of: Record | None = None  # the last run, if git shows that nothing has changed since
         self.causes: list[dict[str, Any]] = []
 
 
@@ -88,6 +89,8 @@ def _body(job: Job, source: Source) -> Body:
     finally:
         if hindsight:
             hindsight.finish()
+            if hindsight.previous and record.tree and hindsight.previous.tree == record.tree:
+                job.needless_rerun_of = hindsight.previous
 
 
 def _hindsight(job: Job) -> Hindsight | None:

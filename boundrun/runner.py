@@ -10,6 +10,7 @@ from boundrun.capture.supervise import Outcome, Supervisor
 from boundrun.digest import Job, digest
 from boundrun.hosts import identity
 from boundrun.progress import Progress
+from boundrun.store import ledger
 from boundrun.store.create import open_run
 from boundrun.store.retention import MEGABYTE, account
 
@@ -108,6 +109,11 @@ def close_capture(job: Job, sink: Sink) -> None:
 def save(job: Job, sink: Sink, printed_bytes: int) -> None:
     record = job.record
     record.bytes, record.printed_bytes = sink.stored, printed_bytes
+    if not record.untouched:
+        baseline = identity.delivered(record.host, bool(record.exit), sink.seen, record.lines)
+        ledger.note(ledger.RUN, record, sink.seen, baseline, printed_bytes)
+    if job.needless_rerun_of:
+        ledger.note(ledger.RERUN, job.needless_rerun_of)
     record.save()
     account(record, job.settings.keep_days, job.settings.keep_mb)
 

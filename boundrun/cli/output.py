@@ -13,10 +13,18 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
 
+class Printed:
+    """How much has gone to stdout."""
+
+    bytes = 0
+
+
 def emit(data: str | bytes, fd: int = 1) -> bool:
     """Returns whether anyone is still reading. Output that is lost in another way, as on a full disk, raises."""
+    encoded = data.encode(errors="surrogateescape") if isinstance(data, str) else data
+    Printed.bytes += len(encoded) * (fd == 1)
     try:
-        write_all(fd, data.encode(errors="surrogateescape") if isinstance(data, str) else data)
+        write_all(fd, encoded)
     except OSError as error:
         if fd == 1 and not isinstance(error, ConnectionError):
             raise

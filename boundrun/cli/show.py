@@ -10,14 +10,14 @@ from itertools import chain
 
 from boundrun import fastjson, viewing
 from boundrun.cli.arguments import Parser, count
-from boundrun.cli.output import emit, emit_json
+from boundrun.cli.output import Printed, emit, emit_json
 from boundrun.closing import status
 from boundrun.digest import Job, analyse_run, digest
 from boundrun.errors import UsageError
 from boundrun.hosts import identity
 from boundrun.result import Result
 from boundrun.settings import BYTES_PER_TOKEN, Settings
-from boundrun.store import find
+from boundrun.store import find, ledger
 from boundrun.store.reading import Log
 from boundrun.store.record import Record, load_if_sound
 
@@ -30,6 +30,7 @@ _EXAMPLES = """\
 """
 _RANGE = re.compile(r"(\d{1,15})?(?:\s*([:-])\s*(\d{1,15})?)?")
 _USUAL_LINES = 40
+_WIDEST_CUT = 51_200
 _FOLLOW_S = 0.1
 
 
@@ -65,6 +66,16 @@ def main(arguments: list[str]) -> int:
     if args.path:
         emit_json({"id": record.id, "log": record.log}) if args.json else emit(record.log + "\n")
         return 0
+    try:
+        _show(args, record, log, settings)
+    finally:
+        if not os.isatty(1):  # a person at a terminal costs no tokens
+            host = identity.current()[0] or record.host
+            ledger.note(ledger.SHOW, record, printed=min(Printed.bytes, identity.cut_of(host, False) or _WIDEST_CUT))
+    return 0
+
+
+def _show(args: argparse.Namespace, record: Record, log: Log, settings: Settings) -> None:
     search = args.grep is not None and viewing.Search(args.grep, args.ignore_case, args.context)
     chosen = _chosen_lines(args, record, log, settings)
     first, last = chosen or (1, None)
@@ -79,7 +90,6 @@ def main(arguments: list[str]) -> int:
         redact = settings.redact and not args.raw
         rows = viewing.rows(log.chunks(start, stop), first, redact, search or None, log.before(start))
         _show_rows(args, record, rows, last or log.lines)
-    return 0
 
 
 def _chosen_lines(args: argparse.Namespace, record: Record, log: Log, settings: Settings) -> tuple[int, int] | None:

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from boundrun.capture.sink import Sink
-    from boundrun.summary.analysis import Analysis
 
 TOOL_KINDS = ("test", "build", "lint", "install", "runner")
 _OFF = ("off", "0", "false", "no")
@@ -35,11 +34,15 @@ def is_switched_off(settings: Settings) -> bool:
 def new_job(host: str, conversation: str | None, argv: list[str], folder: str | None = None) -> Job | None:
     """None for a command that is to be left alone."""
     settings = Settings(folder=folder)
-    if is_switched_off(settings) or any(_opts_out(command, settings) for command in commands_of(argv)):
+    if is_switched_off(settings) or opts_out(argv, settings):
         return None
     settings.budget = min(settings.budget, ((cut_of(host, failed=True) or 0) - _BELOW_THE_CUT) // BYTES_PER_TOKEN)
     settings.quiet = False
     return Job(Record(argv=argv, host=host, conversation=conversation), settings)
+
+
+def opts_out(argv: list[str], settings: Settings) -> bool:
+    return any(_opts_out(command, settings) for command in commands_of(argv))
 
 
 def _opts_out(command: Command, settings: Settings) -> bool:
@@ -88,15 +91,13 @@ def _summary(job: Job, sink: Sink) -> str | None:
         settings.summarize_cut and would_cut(record.host, bool(record.exit), sink.seen, lines)
     )
     has_way_back = bool(record.id) and not sink.failure
-    if not is_cut and not (settings.summarize_tools and has_way_back and not _asks_for_content(job)):
+    if not is_cut and not (settings.summarize_tools and has_way_back and not asks_for_content(job)):
         return None
     summary = digest(job, sink.chunks).summary
-    if is_cut or (job.analysis and _is_a_tools_report(job.analysis) and not job.is_whole):
-        return summary
-    return None
+    return summary if is_cut or is_a_tools_report(job) else None
 
 
-def _asks_for_content(job: Job) -> bool:
+def asks_for_content(job: Job) -> bool:
     """Known from the command alone, which spares every `cat` and `git diff` the analysis."""
     from boundrun.catalogue import Catalogue
 
@@ -104,8 +105,11 @@ def _asks_for_content(job: Job) -> bool:
     return any(handler.kind == "content" and catalogue.is_asked_for(handler) for handler in catalogue.candidates(""))
 
 
-def _is_a_tools_report(analysis: Analysis) -> bool:
+def is_a_tools_report(job: Job) -> bool:
     """A build's warning in front of a program's own results does not make those a report."""
+    analysis = job.analysis
+    if analysis is None or job.is_whole:
+        return False
     speakers = {*analysis.totals.values(), *(finding.handler for finding in analysis.findings)}
     if not analysis.is_recognised or not any(handler.kind in TOOL_KINDS for handler in speakers):
         return False

@@ -32,7 +32,12 @@ def would_cut(host: str | None, failed: bool, size: int, lines: int) -> bool:
 
 
 def delivered(host: str | None, failed: bool, size: int, lines: int) -> int:
-    """The bytes of an output that would have reached the model without boundrun."""
+    """The bytes of an output that would have reached the model without boundrun.
+
+    Where the host is not known, the lowest cut of those that are is assumed, so that no saving is overstated.
+    """
+    if cut_of(host, failed) is None:
+        return min(size, cut_of("claude-code", failed) or size)
     if not would_cut(host, failed, size, lines):
         return size
     if host == "claude-code" and not failed:

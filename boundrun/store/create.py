@@ -79,10 +79,8 @@ def _prepare_own_folder(folder: str) -> None:
 
 
 def _log_name(record: Record) -> str:
-    """When and what. Only plain words of the command are used, since an argument may be a secret."""
-    program, *arguments = record.argv or ["log"]
-    plain = [word for word in arguments[:2] if word.isalpha() and word.islower() and len(word) <= 12]
-    words = record.name or " ".join([os.path.basename(program), *plain])
+    """When and what."""
+    words = record.name or record.label
     slug = "-".join("".join(char if char.isascii() and char.isalnum() else " " for char in words).split())
     when = time.strftime("%Y%m%d-%H%M%S", time.localtime(record.started))
     return f"{when}-{slug[:_SLUG_CHARS].rstrip('-') or 'run'}-{record.id}.log"

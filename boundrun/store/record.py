@@ -7,6 +7,7 @@ import os
 
 from boundrun import fastjson, files
 from boundrun.errors import UsageError
+from boundrun.shell import commands_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,6 +77,14 @@ class Record:
         self.root = ""  # the store that holds it; empty if none does
         self.argv = []
         self.__dict__.update(fields)
+
+    @property
+    def label(self) -> str:
+        """What ran, in plain words alone, since any other argument may be a secret."""
+        printing = [command for command in commands_of(self.argv) if command.program not in ("", "cd", "export")]
+        program, *arguments = printing[0].words if printing else self.argv or ["log"]
+        plain = [word for word in arguments[:2] if word.isalpha() and word.islower() and len(word) <= 12]
+        return " ".join([*os.path.basename(program)[:40].split(), *plain])
 
     def fields(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _TYPES}
