@@ -6,7 +6,7 @@ import re
 import zlib
 
 from boundrun.summary.analysis import Analysis
-from boundrun.summary.causes import masked, statement
+from boundrun.summary.causes import ends_in_its_complaint, masked, statement
 from boundrun.summary.evidence import states_a_value
 from boundrun.summary.findings import Finding
 from boundrun.summary.generic import GENERIC
@@ -155,8 +155,7 @@ def _failure(finding: Finding, texts: list[str]) -> Failure:
             values.append(texts[index])
     if finding.name:
         file, key, label = finding.home, steady(finding.name), finding.name
-        # Of messages that each have their own place, the last is the complaint and the others led up to it.
-        if finding.headlines[1:] and finding.handler.test(finding.rule.location)(texts[finding.headlines[-1]]):
+        if ends_in_its_complaint(finding, texts):
             headline = texts[finding.headlines[-1]].strip()
     elif finding.handler is GENERIC:
         file, key, label = "", masked(steady(headline)), headline

@@ -146,7 +146,8 @@ class Analysis:
             if first.handler is GENERIC:
                 self.evidence.identify(first)
             said = causes.statement(first, texts).split("\n")[0] if first.name else ""
-            headline = texts[first.headlines[-1 if first.rule.innermost_last else 0]] if first.headlines else ""
+            is_last = first.rule.innermost_last or causes.ends_in_its_complaint(first, texts)
+            headline = texts[first.headlines[-1 if is_last else 0]] if first.headlines else ""
             listed.append(
                 {
                     "headline": fit(headline.strip() or said or texts[first.heading].strip(), 300),

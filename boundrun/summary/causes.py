@@ -55,6 +55,13 @@ def statement(finding: Finding, texts: list[str]) -> str:
     return "\n".join([finding.message, *others[:1], *others[1:][-1:]]).strip()
 
 
+def ends_in_its_complaint(finding: Finding, texts: list[str]) -> bool:
+    """Of messages that each have their own place, the last is the complaint and the others led up to it."""
+    return len(finding.headlines) > 1 and bool(
+        finding.handler.test(finding.rule.location)(texts[finding.headlines[-1]])
+    )
+
+
 def masked(text: str) -> str:
     """The text without places and incidental numbers."""
     if "/" in text or "\\" in text:

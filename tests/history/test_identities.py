@@ -67,7 +67,8 @@ def test_a_shared_first_message_does_not_make_one_cause():
         f"--- FAIL: {name} (0.00s)\n    a_test.go:3: start\n    a_test.go:9: {said}\n"
         for name, said in (("TestA", "no row for key"), ("TestB", "socket was closed"))
     )
-    assert [cause.count for cause in analysed(text + GO_END).causes] == [1, 1]
+    listed = [(cause["headline"], cause["count"]) for cause in analysed(text + GO_END).cause_list()]
+    assert listed == [("a_test.go:9: no row for key", 1), ("a_test.go:9: socket was closed", 1)]
 
 
 @pytest.mark.parametrize(("flag", "counts"), [("-failfast", "1 new, 1 not reached"), ("-short", "1 fixed, 1 new")])
