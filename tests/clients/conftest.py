@@ -26,7 +26,7 @@ def client(host, home, scratch):
     """The host's real client, for a scratch user who has yet to configure it."""
     driver = CLIENTS[host]
     if not (shutil.which("node") and (PROGRAMS / driver.program).exists()):
-        pytest.skip("the agents' clients are not installed: run `npm ci` in tests/clients")
+        pytest.skip("the agents' clients are not installed: run `npm install` in tests/clients")
     return driver(User(home, scratch.work, scratch.tmp))
 
 
