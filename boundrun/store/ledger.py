@@ -47,7 +47,7 @@ def note(kind: str, record: Record, bytes_in: int = 0, baseline: int = 0, printe
 def entries(first_day: str = "") -> Iterator[Entry]:
     """Oldest day first. A line that cannot be read is passed over."""
     folders = filter(os.path.isdir, (os.path.join(root, "ledger") for root in searched_folders()))
-    for day, folder in sorted((day, folder) for folder in folders for day in os.listdir(folder) if day >= first_day):
+    for day, folder in sorted((name, one) for one in folders for name in os.listdir(one) if name >= first_day):
         with open(os.path.join(folder, day), encoding="utf-8", errors="replace") as file:
             for line in file:
                 try:
