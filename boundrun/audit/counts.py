@@ -1,0 +1,30 @@
+"""True counts, and what adding up the transcripts' rows would have given instead."""
+
+from boundrun.audit.measures import Finding, added, all_calls, all_threads, token_counts, unlisted_calls
+from boundrun.audit.model import Conversation
+
+
+def totals(conversations: list[Conversation]) -> dict[str, int]:
+    """All as reported by the host. A turn is one API call."""
+    return {
+        "conversations": len(conversations),
+        "turns": sum(len(thread.calls) for thread in all_threads(conversations)),
+        **token_counts(added(all_calls(conversations))),
+        "compactions": sum(len(thread.compactions) for thread in all_threads(conversations)),
+    }
+
+
+def overcount(conversations: list[Conversation]) -> Finding:
+    usage = added(all_calls(conversations))
+    tokens = usage.context + usage.output
+    raw_tokens = sum(conversation.raw_tokens for conversation in conversations)
+    unlisted = unlisted_calls(conversations)
+    return {
+        "basis": "reported",
+        "rows": sum(conversation.usage_rows for conversation in conversations),
+        "calls": sum(len(thread.calls) for thread in all_threads(conversations)),
+        "raw_tokens": raw_tokens,
+        "tokens": tokens,
+        "factor": round(raw_tokens / tokens, 2) if tokens else None,
+        "unlisted": {"calls": len(unlisted), **token_counts(added(unlisted))},
+    }

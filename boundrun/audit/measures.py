@@ -1,0 +1,70 @@
+"""The small sums that several findings share."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from statistics import fmean, quantiles
+from typing import Any
+
+from boundrun.audit.model import Call, Conversation, Thread, Usage, Weights
+
+Finding = dict[str, Any]
+
+
+def all_threads(conversations: list[Conversation]) -> Iterator[Thread]:
+    return (thread for conversation in conversations for thread in conversation.threads)
+
+
+def all_calls(conversations: list[Conversation]) -> Iterator[Call]:
+    return (call for thread in all_threads(conversations) for call in thread.calls)
+
+
+def unlisted_calls(conversations: list[Conversation]) -> list[Call]:
+    return [c.unlisted_call for thread in all_threads(conversations) for c in thread.compactions if c.unlisted_call]
+
+
+def added(calls: Iterable[Call]) -> Usage:
+    total = Usage()
+    for call in calls:
+        usage = call.usage
+        total.input += usage.input
+        total.cache_read += usage.cache_read
+        total.cache_write_5m += usage.cache_write_5m
+        total.cache_write_1h += usage.cache_write_1h
+        total.output += usage.output
+    return total
+
+
+def token_counts(usage: Usage) -> dict[str, int]:
+    return {
+        "input_tokens": usage.input,
+        "cache_read_tokens": usage.cache_read,
+        "cache_write_tokens": usage.cache_write,
+        "output_tokens": usage.output,
+    }
+
+
+def fresh_rate(usage: Usage, weights: Weights) -> float:
+    """The mean weight of the prompt's tokens that did not come from the cache."""
+    fresh = usage.input + usage.cache_write
+    written = usage.cache_write_5m * weights.cache_write_5m + usage.cache_write_1h * weights.cache_write_1h
+    return (usage.input + written) / fresh if fresh else 1.0
+
+
+def context_ends(thread: Thread) -> list[int]:
+    """For each result, the index of the first call that is no longer sent it."""
+    # A result follows a call, so one at a compaction's own position came before that compaction.
+    ends = sorted(compaction.at for compaction in thread.compactions)
+    ends.append(len(thread.calls) + 1)  # the open context, told apart from a compaction after the last call
+    return [ends[min(bisect_left(ends, result.at), len(ends) - 1)] for result in thread.results]
+
+
+def share(part: float, whole: float) -> float:
+    return round(part / whole, 4) if whole else 0.0
+
+
+def spread(values: list[float]) -> dict[str, float] | None:
+    if not values:
+        return None
+    q1, median, q3 = quantiles(values, method="inclusive") if len(values) > 1 else values * 3
+    figures = {"mean": fmean(values), "min": min(values), "q1": q1, "median": median, "q3": q3, "max": max(values)}
+    return {name: round(figure, 1) for name, figure in figures.items()}

@@ -1,0 +1,47 @@
+"""Conversations before a date beside those after it."""
+
+from boundrun.audit.measures import Finding, added, all_calls, share, spread, token_counts
+from boundrun.audit.model import Conversation, Weights
+
+_REPORTED = ("input_tokens", "cache_read_tokens", "cache_write_tokens", "output_tokens", "calls", "wall_s")
+MEASURES = (*_REPORTED, "weighted")
+
+
+def split(conversations: list[Conversation], weights: Weights, date: float) -> Finding:
+    """A conversation belongs to the side on which it began. `change` compares the medians."""
+    sides: dict[str, list[dict[str, float]]] = {"before": [], "after": []}
+    undated = straddling = 0
+    for conversation in conversations:
+        calls = list(all_calls([conversation]))
+        times = [call.time for call in calls if call.time]
+        if not times:
+            undated += 1
+            continue
+        times += [prompt.time for thread in conversation.threads for prompt in thread.prompts if prompt.time]
+        start, end = min(times), max(times)
+        straddling += start < date <= end
+        usage = added(calls)
+        figures = {**token_counts(usage), "calls": len(calls), "wall_s": end - start, "weighted": weights.of(usage)}
+        sides["before" if start < date else "after"].append(figures)
+    before, after = _side(sides["before"]), _side(sides["after"])
+    return {
+        "basis": {name: "reported" if name in _REPORTED else "estimated" for name in MEASURES},
+        "date": date,
+        "before": before,
+        "after": after,
+        "change": {name: _change(before[name], after[name]) for name in MEASURES},
+        "straddling": straddling,
+        "undated": undated,
+        "note": "The two sides did different work, so a difference does not show its cause.",
+    }
+
+
+def _side(conversations: list[dict[str, float]]) -> Finding:
+    spreads = {name: spread([figures[name] for figures in conversations]) for name in MEASURES}
+    return {"conversations": len(conversations), **spreads}
+
+
+def _change(before: dict[str, float] | None, after: dict[str, float] | None) -> float | None:
+    if not before or not after or not before["median"]:
+        return None
+    return share(after["median"] - before["median"], before["median"])
