@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 NO_HANDLER = "none"
 _MOST_COMMANDS = 50
+_LARGE_SAMPLE = 30_000
+_DIGITS = b"0123456789"
 
 
 def built_in(name: str) -> Handler:
@@ -51,6 +53,22 @@ def check_handler_name(name: str | None, settings: Settings) -> None:
         raise UsageError(f"unknown handler {name!r}{nearest(name, known)}")
 
 
+class _CueSearch:
+    """Hundreds of searches over a large text would cost more than its analysis, so they go over a digest of it.
+
+    Digits are dropped from both sides, and equal lines kept once. That can raise a false alarm but never misses.
+    """
+
+    def __init__(self, text: str) -> None:
+        lines = text.encode(errors="replace").translate(None, _DIGITS).split(b"\n")
+        self._lines = b"\n%s\n" % b"\n".join(dict.fromkeys(lines))
+        self._words = b" ".join(set(self._lines.split()))
+
+    def has(self, cue: str) -> bool:
+        wanted = cue.encode().translate(None, _DIGITS)
+        return max(wanted.split(), key=len, default=b"") in self._words and wanted in self._lines
+
+
 class Catalogue:
     def __init__(self, settings: Settings, argv: list[str], asked_for: str | None = None) -> None:
         self._asked_for = asked_for and canonical(asked_for)
@@ -72,8 +90,9 @@ class Catalogue:
         found: list[Handler] = [*self.own]
         replaced = {handler.name for handler in self.own}
         sample = "".join(f"\n$ {command} " for command in self._commands) + f"\n{sample}\n"
+        has_cue = sample.__contains__ if len(sample) < _LARGE_SAMPLE else _CueSearch(sample).has
         for name, cues in CUES.items():
-            if name not in replaced and (name == self._asked_for or any(cue in sample for cue in cues)):
+            if name not in replaced and (name == self._asked_for or any(map(has_cue, cues))):
                 try:
                     found.append(built_in(name))
                 except Exception as error:  # one broken handler must not cost the others

@@ -54,7 +54,7 @@ _STRONG = re.compile(
     rf"""|(?i:level|severity)"?[=:] ?"?(?i:error|fatal|crit)|^\W{{0,12}}(?:not ok\b|[{_MARKS}] |\(fail\))"""
     r"|^[\s>*!-]{0,8}(?:[Ee]rror|Fatal|Failed|Failure|Exception|Killed|Aborted)(?:\s|$)"
 )
-_STRONG_FOREIGN = re.compile(rf"(?i)(?:\b(?:{_FOREIGN})(?: \w+)?|{_UNSPACED}) ?[:：!\]】]|^\W{{0,4}}(?:{_FOREIGN})\b")
+_STRONG_FOREIGN = rf"(?i)(?:\b(?:{_FOREIGN})(?: \w+)?|{_UNSPACED}) ?[:：!\]】]|^\W{{0,4}}(?:{_FOREIGN})\b"
 _WEAK = re.compile(
     rf"{_BEFORE}(?:errors?|errored|fail(?:s|ed|ing|ures?)?|fatal|panic|exceptions?|abort(?:ed|ing)?|crash(?:ed)?|cannot"
     r"|can't|couldn't|(?:could|can|did|does|was|is) ?n[o']t \w+|not (?:found|available|defined"
@@ -67,6 +67,7 @@ _WEAK = re.compile(
     rf"|{_UNSPACED}|[{_MARKS}]|\b(?:errors?|fail\w*)=[1-9]"
 )
 _WARNING = re.compile(rf"{_BEFORE}(?:warn(?:ings?)?|deprecated){_AFTER}|[a-z]warning:")
+_FOREIGN_STEM = re.compile(r"fehl|ausnahme|erreur|erro(?!r\b|rs)|fal[lh]|fout|mislukt|hata")
 _SAYS_WARNING = re.compile(r"(?i)(?:^|[\s\[:])(?:\w*warning(?: ?\[.{1,40}\])?[:\]]|warn\b)")
 _SAYS_ROUTINE = re.compile(r"\b(?:INFO|DEBUG|TRACE)\b|\[(?:info|debug)\]")
 
@@ -89,12 +90,17 @@ def says_passed(line: str) -> bool:
     return _PASSED.match(line) is not None
 
 
+def _may_be_foreign(lowered: str) -> bool:
+    """That pattern is slow to compile, and few logs need it."""
+    return not lowered.isascii() or _FOREIGN_STEM.search(lowered) is not None
+
+
 def level(line: str) -> int:
     if says_passed(line):
         return NONE
     line = _COUNT_OF_NONE.sub("", line)
     lowered = line.lower()
-    if strong := _STRONG.search(line) or _STRONG_FOREIGN.search(line):
+    if strong := _STRONG.search(line) or (_may_be_foreign(lowered) and re.search(_STRONG_FOREIGN, line)):
         # The line's own level, stated before the alarm word, has the last word.
         before = line[: strong.start() + 1]
         return WARNING if _SAYS_WARNING.search(before) else WEAK if _SAYS_ROUTINE.search(before) else STRONG

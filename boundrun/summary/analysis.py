@@ -260,6 +260,8 @@ def analyse(
     analysis = Analysis(Lines(excerpt), exit, cut_short)
     analysis.redacted, analysis.uncounted_credentials = redact, excerpt.uncounted_credentials
     if excerpt.thin_from:
-        analysis.notes.append(f"lines {excerpt.thin_from}-{excerpt.thin_to} were searched only for plain errors")
+        analysis.notes.append(
+            f"lines {excerpt.thin_from}-{excerpt.thin_to} were searched only for plain errors and common credentials"
+        )
     analysis.read(handlers, None if baseline is None else Lines(excerpt_of(baseline, redact)))
     return analysis

@@ -1,7 +1,7 @@
 """Finds credentials, so that they can be shown uncut or masked."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 MASK = "[redacted]"
@@ -34,14 +34,17 @@ _KINDS = {
     **{word: word + _SECRET_VALUE for word in ("secret_key", "SECRET_KEY")},
 }
 
+# What a thin scan still looks for.
+MAIN_KINDS = ("AKIA", "gh", "github_pat_", "xox", "k_live_", "sk-", "://")
+
 
 @cache
 def _pattern(literal: str) -> re.Pattern[str]:
     return re.compile(_KINDS[literal])
 
 
-def _matches(text: str) -> Iterator[re.Match[str]]:
-    for literal in _KINDS:
+def _matches(text: str, literals: Iterable[str] = _KINDS) -> Iterator[re.Match[str]]:
+    for literal in literals:
         at = text.find(literal)
         if at >= 0:
             yield from _pattern(literal).finditer(text, at)
@@ -52,10 +55,15 @@ def _secret(match: re.Match[str]) -> tuple[int, int]:
     return (start - 1 if match[0].startswith("k_") else start), end
 
 
-def spans(text: str) -> list[tuple[int, int]]:
+def literals_in(data: bytes) -> list[str]:
+    """The kinds that may be in the data. No literal has a digit, so the data may have lost its digits."""
+    return [literal for literal in _KINDS if literal.encode() in data]
+
+
+def spans(text: str, literals: Iterable[str] = _KINDS) -> list[tuple[int, int]]:
     """Where each credential stands, in order. A URL with a password counts as a whole."""
     found = []
-    for match in _matches(text):
+    for match in _matches(text, literals):
         start, end = _secret(match)
         if match[0].startswith("://"):
             before, after = text[max(0, match.start() - 30) : match.start()], text[end : end + 300]

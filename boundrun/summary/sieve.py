@@ -4,8 +4,8 @@ Python looks at a line only after a search over the whole piece has pointed to i
 """
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import compress, count, islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, compress, count, filterfalse, islice
 
 from boundrun.summary import alarms, credentials
 from boundrun.summary.clean import cleaned, decoded
@@ -13,7 +13,7 @@ from boundrun.summary.clip import clipped
 from boundrun.summary.excerpt import Excerpt
 
 FULL_SCAN_BYTES = 32 << 20
-_START_LINES = 1500
+_START_LINES = 500
 _BEFORE, _AFTER = 3, 25
 _WITH_CONTEXT = 2  # alarms of one shape that are kept with the lines around them
 _NAMED = 64  # and that are kept at all; the rest are counted
@@ -21,13 +21,24 @@ _LOOKS_PER_PIECE = 8000
 _MOST_SHAPES = 100_000
 _MOST_CREDENTIALS = 2000
 # Lines kept, after which only ever surer finds are added.
-_ROOM_FOR_ODD, _ROOM_FOR_CONTEXT, _ROOM_FOR_WEAK, _ROOM = 5_000, 10_000, 12_000, 20_000
+_ROOM_FOR_ODD, _ROOM_FOR_CONTEXT, _ROOM_FOR_WEAK, _ROOM = 2_500, 4_500, 5_500, 9_000
 
 _DIGITS = b"0123456789"
 _HEX = b"abcdefABCDEF"
 _LETTERS = bytes([*range(65, 91), *range(97, 123), *range(128, 256)])
-_STEMS = (b"err", b"fail", b"fatal", b"panic", b"exception", b"traceback", b"not ok", b"segmentation", b"fehl", b"fal")
-_RARER_STEMS = (b"denied", b"abort", b"critical", b"undefined", b"not found", b"no such", b"killed", b"timed out")
+_STEMS: tuple[bytes, ...] = (
+    b"err",
+    b"fail",
+    b"fatal",
+    b"panic",
+    b"exception",
+    b"traceback",
+    b"not ok",
+    b"segmentation",
+    b"fehl",
+    b"fal",
+)
+_STEMS += (b"denied", b"abort", b"critical", b"undefined", b"not found", b"no such", b"killed", b"timed out")
 _WIDE_STEMS = tuple(
     spelling.encode()
     for stem in alarms.STEMS
@@ -52,17 +63,18 @@ class Sieve:
         wanted = set(range(_START_LINES if excerpt.total == 0 else self._carried))
         self._sifted += len(piece)
         raw = piece.split(b"\n") if self._sifted <= FULL_SCAN_BYTES else []
-        wanted |= self._with_credentials(piece)
         if raw:
             shapes = piece.translate(None, _DIGITS).split(b"\n")
             counts = Counter(shapes)
             distinct = b"\n".join(counts)
-            stems = _STEMS + _RARER_STEMS + (() if distinct.isascii() else _WIDE_STEMS)
+            wide = b"\n".join(filterfalse(bytes.isascii, counts))
+            found = chain(_lines_with(_STEMS, distinct.lower(), distinct), _lines_with(_WIDE_STEMS, wide, wide))
+            wanted |= self._with_credentials(piece, credentials.literals_in(distinct))
             wanted |= self._odd(shapes, counts, distinct)
-            self._add_alarms(wanted, _lines_with(stems, distinct.lower(), distinct), shapes, counts, raw)
+            self._add_alarms(wanted, found, shapes, counts, raw)
         else:
             excerpt.thin_from, excerpt.thin_to = excerpt.thin_from or excerpt.total + 1, excerpt.total + lines
-            wanted |= self._thin(piece)
+            wanted |= self._thin(piece) | self._with_credentials(piece, credentials.MAIN_KINDS)
         self._carried = min(_AFTER, max(wanted, default=0) + 1 - lines)
         if kept := sorted(index for index in wanted if 0 <= index < lines):
             raw = raw or piece.split(b"\n")
@@ -135,11 +147,11 @@ class Sieve:
         rare = {shape for shape, rough in candidates if counts[shape] * coarse_counts[rough] <= 2}
         return set(islice(compress(count(), map(rare.__contains__, shapes)), 100))
 
-    def _with_credentials(self, piece: bytes) -> set[int]:
+    def _with_credentials(self, piece: bytes, literals: Iterable[str]) -> set[int]:
         text = piece.decode("latin-1")
         wanted: set[int] = set()
         index = done = 0
-        for start, end in credentials.spans(text):
+        for start, end in credentials.spans(text, literals):
             if text[start:end] in self._credentials:
                 continue
             if len(self._credentials) >= _MOST_CREDENTIALS:
