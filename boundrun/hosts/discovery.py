@@ -1,0 +1,98 @@
+"""Finds transcripts under paths, and tells by their content which host wrote them."""
+
+import errno
+import os
+import stat
+from collections.abc import Iterator
+from itertools import islice
+
+from boundrun.audit.model import Damage
+from boundrun.hosts.claude_code import rows as claude_code
+from boundrun.hosts.codex import rows as codex
+from boundrun.hosts.reading import Source
+from boundrun.hosts.rows import parse, string, table, time_of
+
+_SUFFIXES = (".jsonl", ".jsonl.record")
+_SKIPPED_FOLDERS = (".git", "node_modules")
+# People move these to other disks. Any other link could lead anywhere.
+_FOLLOWED_LINKS = (".claude", ".codex", "projects", "sessions", "archived_sessions")
+_FIRST_LINES = 200
+_LONGEST_FIELD = 4096
+
+
+def discover(paths: list[str], may_be_missing: list[str]) -> tuple[list[Source], list[Damage]]:
+    """Each transcript once, however many paths lead to it."""
+    sources: list[Source] = []
+    damage: list[Damage] = []
+    seen: set[tuple[int, int]] = set()
+    for given in paths:
+        if given in may_be_missing and not os.path.lexists(given):
+            continue
+        for path in _candidates(given, damage):
+            try:
+                status = os.stat(path)
+                if (status.st_dev, status.st_ino) in seen:
+                    continue
+                seen.add((status.st_dev, status.st_ino))
+                if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for ever
+                    raise OSError(errno.EINVAL, "not a regular file")
+                source, is_json = _identify(path, status.st_size)
+            except OSError as error:
+                damage.append(Damage(path, error=error.strerror or str(error)))
+                continue
+            if source:
+                sources.append(source)
+            elif status.st_size and not is_json:
+                damage.append(Damage(path, error="no readable row"))
+            elif path == given:  # folders hold other JSON lines too, such as the history of prompts
+                damage.append(Damage(path, error="not a transcript of Claude Code or Codex"))
+    return sources, damage
+
+
+def _candidates(path: str, damage: list[Damage]) -> Iterator[str]:
+    if not os.path.isdir(path):
+        yield path
+        path = os.path.join(path.removesuffix(".jsonl"), "subagents")  # they are part of the conversation
+        if not os.path.isdir(path):
+            return
+
+    def note(error: OSError) -> None:
+        damage.append(Damage(error.filename, error=error.strerror or str(error)))
+
+    walked = set()
+    for folder, below, files in os.walk(path, onerror=note, followlinks=True):
+        if (real := os.path.realpath(folder)) in walked:
+            below.clear()
+            continue
+        walked.add(real)
+        below[:] = sorted(
+            name
+            for name in below
+            if name not in _SKIPPED_FOLDERS
+            and (name in _FOLLOWED_LINKS or not os.path.islink(os.path.join(folder, name)))
+        )
+        yield from (os.path.join(folder, name) for name in sorted(files) if name.endswith(_SUFFIXES))
+
+
+def _identify(path: str, size: int) -> tuple[Source | None, bool]:
+    """The transcript, if the file is one, and whether it had a row of JSON at all."""
+    host, is_json, started = "", False, 0.0
+    first: dict[str, str] = {}
+    with open(path, "rb") as file:
+        rows = (row for line in file if (row := parse(line)) is not None)
+        for row in islice(rows, _FIRST_LINES):
+            is_json = True
+            started = started or time_of(row)
+            if not host and codex.is_row(row):
+                host, first = "codex", _codex_fields(row["payload"]) if row["type"] == "session_meta" else {}
+            elif not host and claude_code.is_row(row):
+                host = "claude-code"
+            if host and started:
+                break
+    return Source(path, host, size, started, first) if host else None, is_json
+
+
+def _codex_fields(meta: dict[str, object]) -> dict[str, str]:
+    spawn = table(table(table(meta.get("source")).get("subagent")).get("thread_spawn"))
+    fields = {**spawn, **meta}
+    return {key: text for key, value in fields.items() if 0 < len(text := string(value)) < _LONGEST_FIELD}

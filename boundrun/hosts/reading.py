@@ -1,0 +1,122 @@
+"""What the readers of whole transcripts share: a file's rows, the part that was asked for, and results."""
+
+import os
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from boundrun.audit.model import Damage, ToolResult
+from boundrun.hosts.rows import ToolCall, ToolOutput, parse, time_of
+
+Summarise = Callable[[ToolResult, str], int | None]
+
+_LABEL_CHARACTERS = 300
+_PROGRESS_BYTES = 1 << 20
+_MOST_UNKNOWN_TYPES = 50
+
+
+@dataclass(frozen=True)
+class Source:
+    """A transcript, and what its first rows say."""
+
+    path: str
+    host: str
+    size: int
+    started: float
+    first_row: dict[str, str]  # its short strings; for Codex, those of its payload
+
+
+@dataclass(frozen=True)
+class Request:
+    since: float | None
+    until: float | None
+    project: str | None
+    summarise: Summarise | None
+
+    def covers(self, time: float) -> bool:
+        return (self.since is None or time >= self.since) and (self.until is None or time < self.until)
+
+    def wants(self, folder: str) -> bool:
+        """Whether `folder` is in the project, which is given by its path or its folder's name."""
+        if self.project is None:
+            return True
+        path = os.path.abspath(os.path.expanduser(self.project))
+        roots = tuple(os.path.join(root, "") for root in (path, os.path.realpath(path)))
+        return os.path.join(folder, "").startswith(roots) or os.path.basename(folder) == self.project
+
+    def result(self, at: int, call: ToolCall | None, output: ToolOutput) -> ToolResult:
+        call = call or ToolCall(output.id, "unknown", {}, "other", "")
+        seen = output.seen.encode(errors="replace")
+        result = ToolResult(at, label(call.name), call.kind, label(call.target), len(seen), zlib.crc32(seen))
+        result.part, result.failed, result.host_cut = label(call.part), output.failed, output.cut
+        if call.kind == "shell":
+            result.is_summary = output.bare.startswith("[boundrun] ") or "\n[boundrun] " in output.bare
+            if self.summarise:
+                result.summary_bytes = self.summarise(result, _encodable(output.bare))
+        return result
+
+
+def _encodable(text: str) -> str:
+    """JSON can hold half of a surrogate pair, which UTF-8 cannot."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def label(text: str) -> str:
+    return _encodable(text[:_LABEL_CHARACTERS])
+
+
+@dataclass
+class Lines:
+    """Reads files one line at a time, noting damage and progress."""
+
+    bytes_in_all: int
+    on_progress: Callable[[int, int], None] | None
+    damage: list[Damage] = field(default_factory=list)
+    bytes_done: int = 0
+
+    def rows(self, source: Source, known: frozenset[str]) -> Iterator[tuple[dict[str, Any], float]]:
+        """Each row of a known type, with its time or else the time of the row before."""
+        damage, time = Damage(source.path), source.started
+        done = reported = 0
+        try:
+            with open(source.path, "rb", buffering=1 << 18) as file:
+                for line in file:
+                    done += len(line)
+                    if done - reported >= _PROGRESS_BYTES:
+                        reported = done
+                        self._report(min(done, source.size))
+                    row = parse(line)
+                    if row is None:
+                        _note_bad(line, damage)
+                    elif isinstance(kind := row.get("type"), str) and kind in known:
+                        time = time_of(row) or time
+                        yield row, time
+                    else:
+                        _note_unknown(kind, damage)
+        except OSError as error:
+            damage.error = error.strerror or str(error)
+        self._report(source.size)
+        self.bytes_done += source.size
+        if damage != Damage(source.path):
+            self.damage.append(damage)
+
+    def _report(self, done_in_file: int) -> None:
+        if self.on_progress:
+            self.on_progress(self.bytes_done + done_in_file, self.bytes_in_all)
+
+
+def _note_bad(line: bytes, damage: Damage) -> None:
+    if not line.removeprefix(b"\xef\xbb\xbf").strip():
+        return
+    if line.endswith(b"\n"):
+        damage.bad_lines += 1
+    else:
+        damage.torn_last_line = True
+
+
+def _note_unknown(kind: object, damage: Damage) -> None:
+    name = label(kind) if isinstance(kind, str) and kind else "(no type)"
+    if name not in damage.unknown_rows and len(damage.unknown_rows) >= _MOST_UNKNOWN_TYPES:
+        name = "(others)"
+    damage.unknown_rows[name] = damage.unknown_rows.get(name, 0) + 1

@@ -1,0 +1,95 @@
+"""What the hosts' row parsers share. A row may hold anything, so every field is taken through one of these.
+
+Hooks read rows too, so this and each host's `rows` import next to nothing.
+"""
+
+from __future__ import annotations
+
+from boundrun import fastjson
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from boundrun.audit.model import Kind
+
+    Row = dict[str, Any]
+    Tokens = tuple[int, int, int, int, int]  # uncached input, cache reads, 5-minute writes, 1-hour writes, output
+
+_MOST_TOKENS = 2**53  # beyond it a count is nonsense, and sums of it overflow a float
+
+
+class ToolCall:
+    """What the model asked a tool to do. `target` is the whole command, path or pattern."""
+
+    __slots__ = ("id", "input", "kind", "name", "part", "target")
+
+    def __init__(self, id: str, name: str, input: Row, kind: Kind, target: str, part: str = "") -> None:
+        self.id, self.name, self.input, self.kind, self.target, self.part = id, name, input, kind, target, part
+
+
+class ToolOutput:
+    """What came back: `seen` by the model, and `bare` of the host's wrapping."""
+
+    __slots__ = ("bare", "cut", "exit", "failed", "id", "seen")
+
+    def __init__(self, id: str, seen: str, bare: str, exit: int | None, *, failed: bool, cut: bool) -> None:
+        self.id, self.seen, self.bare, self.exit, self.failed, self.cut = id, seen, bare, exit, failed, cut
+
+
+def parse(line: bytes) -> Row | None:
+    """One line's JSON object, or None if it holds anything else."""
+    return parse_text(line.decode(errors="replace").removeprefix("\ufeff"))
+
+
+def parse_text(text: str) -> Row | None:
+    try:
+        row = fastjson.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    return row if isinstance(row, dict) else None
+
+
+def table(value: object) -> Row:
+    return value if isinstance(value, dict) else {}
+
+
+def tables(value: object) -> list[Row]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def string(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def whole(value: object) -> int | None:
+    return value if type(value) is int else None
+
+
+def count(value: object) -> int:
+    return int(value) if isinstance(value, (int, float)) and 0 < value < _MOST_TOKENS else 0
+
+
+def text_of(content: object) -> str:
+    """The text of a string or a list of blocks. Images have none."""
+    if isinstance(content, str):
+        return content
+    return "\n".join(text for block in tables(content) if (text := string(block.get("text"))))
+
+
+def exit_after(words: str, text: str) -> int | None:
+    """The number that ends the first line with `words` in it."""
+    number = text.partition(words)[2][:12].partition("\n")[0].strip()
+    return int(number) if number.removeprefix("-").isdecimal() else None
+
+
+def time_of(row: Row) -> float:
+    """Seconds since 1970, or 0."""
+    import datetime
+
+    try:
+        moment = datetime.datetime.fromisoformat(row["timestamp"])
+    except (KeyError, TypeError, ValueError):
+        return 0
+    seconds = (moment if moment.tzinfo else moment.replace(tzinfo=datetime.UTC)).timestamp()
+    return max(seconds, 0)
