@@ -205,7 +205,7 @@ def quality(thread: Thread) -> int:
     """The share of the current context that is not waste, from 0 to 100."""
     calls = len(thread.calls)
     results = [result for result, end in zip(thread.results, context_ends(thread), strict=True) if end > calls]
-    wasted = sum(entry["tokens"] for entry in waste(Thread(thread.id, calls=thread.calls, results=results)))
+    wasted: int = sum(entry["tokens"] for entry in waste(Thread(thread.id, calls=thread.calls, results=results)))
     if not wasted:
         return 100
     reported = thread.calls[-1].usage.context + thread.calls[-1].usage.output if calls else 0
