@@ -21,7 +21,6 @@ from boundrun.settings import Settings
 from boundrun.store import last_setup
 from boundrun.summary.credentials import masked
 
-PROVIDERS = ("anthropic", "vertex", "bedrock", "openai")
 _WINDOW = re.compile(r"(\d[\d_]{0,11}(?:\.\d+)?)([km]?)", re.I)
 _SCALES = {"": 1, "k": 1000, "m": 1_000_000}
 
@@ -36,7 +35,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--evict-after", type=_call_counts, metavar="N,...", help="replay with tool output evicted after N calls (10)")
     add("--split", type=dates.start_of, metavar="DATE", help="compare conversations before and after this date")
     add("--setup", action="store_true", help="the fixed cost of instructions, memory, skills and MCP servers")
-    add("--provider", type=str.lower, choices=PROVIDERS, help="whose prices to use (default: the model's maker's)")
+    add(
+        "--provider", type=str.lower, choices=money.PROVIDERS, help="whose prices to use (default: the model's maker's)"
+    )
     add("--redact", action="store_true", default=None, help="mask credentials")
 
 
@@ -65,7 +66,6 @@ def gather(
         "damage": [asdict(damage) for damage in reading.damage],
         "looked_in": reading.looked_in,
         "files": reading.files,
-        "weights": asdict(weights),
         "engine_seconds": round(estimator.seconds, 3),
     }
     if policies is not None:

@@ -1,0 +1,37 @@
+"""What really costs tokens in Claude Code's and Codex's transcripts and set-up. It reads them offline."""
+
+from boundrun import auditing
+from boundrun.cli.arguments import Parser
+from boundrun.cli.audit_text import sections
+from boundrun.cli.output import complain, emit, emit_json, wants_colour
+from boundrun.settings import Settings
+
+_EXAMPLES = """\
+  boundrun audit --since 7d --project .
+  boundrun audit --replay 300K,120K --evict-after 5,20
+  boundrun audit --split 2026-03-14
+  boundrun audit --setup
+  boundrun audit ~/.codex/sessions --json
+"""
+
+
+def parser() -> Parser:
+    parser = Parser("audit", __doc__, _EXAMPLES)
+    auditing.add_arguments(parser)
+    return parser
+
+
+def main(arguments: list[str]) -> int:
+    args = parser().parse_intermixed_args(arguments)
+    settings = Settings({"redact": args.redact})
+    for problem in settings.problems:
+        complain(problem)
+    found, _ = auditing.gather(args, settings, remember_setup=True)
+    if args.json:
+        emit_json(found)
+        return 0
+    is_filtered = any(option is not None for option in (args.since, args.until, args.project))
+    bold, plain = ("\x1b[1m", "\x1b[0m") if wants_colour() else ("", "")
+    texts = ("\n".join([bold + heading + plain, *lines]) for heading, *lines in sections(found, is_filtered))
+    emit("\n\n".join(texts) + "\n")
+    return 0
