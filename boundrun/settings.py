@@ -29,6 +29,14 @@ MEANINGS = {
     "summarize_tools": "automatic mode summarises test, build, lint and install output",
     "summarize_cut": "automatic mode summarises output that the host would cut",
     "skip": "commands that automatic mode leaves alone, by their first words",
+    "brief": "deliver the brief after a compaction, and keep checkpoints for it",
+    "brief_pointer": "give a new conversation one line on recent unfinished work",
+    "brief_budget": "most tokens of the brief",
+    "reread": "`boundrun read` gives only the change when a conversation reads a file again",
+    "replace_rereads": "serve the host's own re-reads in that way too",
+    "replace_results": "store large results of other tools, and give the model their summary",
+    "statusline": "print the status line",
+    "nudge": "tell the agent when the context is nearly full or its quality falls",
     "weight_cache_read": "audit: a cached token's cost, in uncached input tokens",
     "weight_cache_write_5m": "audit: the same for a token written to the cache for 5 minutes",
     "weight_cache_write_1h": "audit: the same for 1 hour",
@@ -38,7 +46,7 @@ MEANINGS = {
     "keep_mb": "megabytes of logs that are kept in all",
     "max_log_mb": "megabytes of one log; past that its start and end are kept",
 }
-_LEAST = {"budget": 100, "max_log_mb": 1}
+_LEAST = {"budget": 100, "brief_budget": 100, "max_log_mb": 1}
 # These reach beyond one project, so a cloned repository has no say in them.
 _USER_ONLY = ("keep_days", "keep_mb", "max_log_mb")
 _NOT_SETTINGS = ("BOUNDRUN_HOME", "BOUNDRUN_CONVERSATION")
@@ -59,6 +67,14 @@ class Settings:
     summarize_tools: bool = True
     summarize_cut: bool = True
     skip: tuple[str, ...] = ()
+    brief: bool = True
+    brief_pointer: bool = True
+    brief_budget: int = 500
+    reread: bool = True
+    replace_rereads: bool = False
+    replace_results: bool = False
+    statusline: bool = True
+    nudge: bool = True
     weight_cache_read: float = 0.1
     weight_cache_write_5m: float = 1.25
     weight_cache_write_1h: float = 2.0

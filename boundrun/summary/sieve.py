@@ -5,7 +5,8 @@ Python looks at a line only after a search over the whole piece has pointed to i
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, compress, count, filterfalse, islice
+from itertools import chain, compress, count, islice
+from operator import not_
 
 from boundrun.summary import alarms, credentials
 from boundrun.summary.clean import cleaned, decoded
@@ -67,7 +68,7 @@ class Sieve:
             shapes = piece.translate(None, _DIGITS).split(b"\n")
             counts = Counter(shapes)
             distinct = b"\n".join(counts)
-            wide = b"\n".join(filterfalse(bytes.isascii, counts))
+            wide = b"\n".join(compress(counts, map(not_, map(bytes.isascii, counts))))
             found = chain(_lines_with(_STEMS, distinct.lower(), distinct), _lines_with(_WIDE_STEMS, wide, wide))
             wanted |= self._with_credentials(piece, credentials.literals_in(distinct))
             wanted |= self._odd(shapes, counts, distinct)

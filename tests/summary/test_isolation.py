@@ -16,7 +16,7 @@ ORDINARY = {"file", "find", "tree", "next", "make", "go", "json", "black", "conf
 
 
 def test_it_imports_nothing_that_reaches_outside():
-    pure = {"__future__", "bisect", "collections", "functools", "itertools", "re", "typing", "zlib"}
+    pure = {"__future__", "bisect", "collections", "functools", "itertools", "operator", "re", "typing", "zlib"}
     for path in SOURCES:
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.Import | ast.ImportFrom):
