@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--split", type=dates.start_of, metavar="DATE", help="compare conversations before and after this date")
     add("--setup", action="store_true", help="the fixed cost of instructions, memory, skills and MCP servers")
     add(
-        "--provider", type=str.lower, choices=money.PROVIDERS, help="whose prices to use (default: the model's maker's)"
+        "--provider", type=str.lower, choices=money.PROVIDERS, help="whose prices to use (default: anthropic or openai)"
     )
     add("--redact", action="store_true", default=None, help="mask credentials")
 
@@ -58,6 +58,7 @@ def gather(
     weights = weights_of(settings)
     found: dict[str, Any] = {
         "totals": counts.totals(conversations),
+        "basis": {"totals": "reported"},  # every other section has its own
         "overcount": counts.overcount(conversations),
         "profile": profile.profile(conversations, weights),
         "money": money.money(conversations, args.provider),

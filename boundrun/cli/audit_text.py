@@ -107,7 +107,7 @@ def _counts(found: Finding) -> Lines:
     if over["factor"]:
         yield (
             f"  Adding up all {over['rows']:,} usage rows would give {over['raw_tokens']:,} tokens, "
-            f"{over['factor']:g} times the true count."
+            f"{over['factor']:.2f} times the true count."
         )
     if (unlisted := over["unlisted"])["calls"]:
         tokens = sum(number for name, number in unlisted.items() if name.endswith("_tokens"))
