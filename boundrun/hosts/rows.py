@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     Tokens = tuple[int, int, int, int, int]  # uncached input, cache reads, 5-minute writes, 1-hour writes, output
 
 _MOST_TOKENS = 2**53  # beyond it a count is nonsense, and sums of it overflow a float
+_LATEST_TIME = 2**33  # the year 2242: dates near the calendar's end overflow in other time zones
 
 
 class ToolCall:
@@ -67,7 +68,7 @@ def whole(value: object) -> int | None:
 
 
 def count(value: object) -> int:
-    return int(value) if isinstance(value, (int, float)) and 0 < value < _MOST_TOKENS else 0
+    return value if type(value) is int and 0 < value < _MOST_TOKENS else 0
 
 
 def text_of(content: object) -> str:
@@ -92,4 +93,4 @@ def time_of(row: Row) -> float:
     except (KeyError, TypeError, ValueError):
         return 0
     seconds = (moment if moment.tzinfo else moment.replace(tzinfo=datetime.UTC)).timestamp()
-    return max(seconds, 0)
+    return seconds if 0 < seconds < _LATEST_TIME else 0

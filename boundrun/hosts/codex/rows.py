@@ -55,8 +55,7 @@ def usage(row: Row) -> tuple[str, str, Tokens] | None:
 def running_total(row: Row) -> tuple[Tokens, Tokens] | None:
     """The thread's total and its latest call. These rows repeat: only a changed total is a new call."""
     payload = _payload(row, "event_msg")
-    info = table(payload.get("info"))
-    if payload.get("type") != "token_count" or not info:
+    if payload.get("type") != "token_count" or not (info := table(payload.get("info"))):
         return None
     return tokens_in(info.get("total_token_usage")), tokens_in(info.get("last_token_usage"))
 
@@ -124,7 +123,7 @@ def tool_outputs(row: Row) -> list[ToolOutput]:
             statuses.append(whole(table(result.get("metadata") or result).get("exit_code")))
     status = max((each for each in statuses if each is not None), key=abs, default=None)
     failed = bool(status) or head.startswith(("Script failed", "Script error"))
-    cut = " tokens truncated…" in seen or " chars truncated…" in seen or "Warning: truncated output" in seen[:300]
+    cut = " truncated…" in seen or "Warning: truncated output" in seen[:300]
     return [ToolOutput(string(payload.get("call_id")), seen, "".join(blocks), status, failed=failed, cut=cut)]
 
 

@@ -113,7 +113,8 @@ class _File:
         return self.in_project and self.request.covers(self.time)
 
     def read(self, lines: Lines) -> None:
-        for row, self.time in lines.rows(self.source, _KNOWN):
+        for row, time in lines.rows(self.source, _KNOWN):
+            self.time = time
             kind, payload, ordinal = row["type"], table(row.get("payload")), whole(row.get("ordinal"))
             if kind == "session_meta":
                 self.first_own_row = self.first_own_row or count(payload.get("subagent_history_start_ordinal"))
@@ -213,7 +214,7 @@ class _File:
         self.thread.compactions.append(Compaction(len(calls), self.time, before))
 
     def _event(self, row: Row, payload: Row) -> None:
-        item, compactions = rows.item(row), self.thread.compactions
+        compactions = self.thread.compactions
         just_compacted = compactions[-1] if compactions and compactions[-1].at == len(self.thread.calls) else None
         if totals := rows.running_total(row):
             if just_compacted and not any(totals[1]):
@@ -223,7 +224,7 @@ class _File:
         elif command := rows.command(row):
             if self.asked:
                 self.commands.append(command)
-        elif item.get("type") == "FileChange":
+        elif (item := rows.item(row)).get("type") == "FileChange":
             self.edited.extend(table(item.get("changes")))
         elif item.get("type") == "ContextCompaction" and just_compacted:
             start, end = count(payload.get("started_at_ms")), count(payload.get("completed_at_ms"))
@@ -237,8 +238,9 @@ class _File:
     def _response_item(self, row: Row) -> None:
         if rows.is_from_model(row):
             self.model_spoke, self.doubtful = True, None
-        for call in rows.tool_calls(row):
-            self.asked[call.id] = (call, len(self.thread.calls))
+            for call in rows.tool_calls(row):
+                self.asked[call.id] = (call, len(self.thread.calls))
+            return
         for output in rows.tool_outputs(row):
             asked, made_at = self.asked.pop(output.id, (None, -1))
             if asked:
@@ -283,5 +285,5 @@ def _uses(call: ToolCall) -> list[str]:
     servers = (
         [call.name.split("__")[1]] if call.kind == "mcp" else _SCRIPTED_MCP.findall(string(call.input.get("input")))
     )
-    skills = _SKILL.findall(call.target) if call.kind in ("read", "shell") else []
+    skills = _SKILL.findall(call.target) if call.kind in ("read", "shell") and "SKILL" in call.target else []
     return [f"mcp:{label(name)}" for name in servers] + [f"skill:{label(name)}" for name in skills]
