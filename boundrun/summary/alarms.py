@@ -33,7 +33,9 @@ STEMS = (
 
 _PASSED = re.compile(
     r"\s*(?:[✓✔√☑✅○↓]|ok\b|\[ *(?:OK|ok|PASS|RUN) *\]|\(pass\)|PASS(?:ED)?\b|--- (?:PASS|SKIP)|=== RUN)"
-    r"|.*(?:\.\. ?(?:ok|OK|[Pp]assed|skipped)|\bPASS(?:ED)?\b[ |]*(?:\[ *\d+%\]|\([^()]*\))?"
+)
+_ENDS_PASSED = re.compile(
+    r"(?:\.\. ?(?:ok|OK|[Pp]assed|skipped)|\bPASS(?:ED)?\b[ |]*(?:\[ *\d+%\]|\([^()]*\))?"
     r"|\[ *OK *\]| passed \(.{1,20}\)\.?)\s*$"
 )
 _COUNT_OF_NONE = re.compile(
@@ -67,6 +69,11 @@ _WEAK = re.compile(
     rf"|{_UNSPACED}|[{_MARKS}]|\b(?:errors?|fail\w*)=[1-9]"
 )
 _WARNING = re.compile(rf"{_BEFORE}(?:warn(?:ings?)?|deprecated){_AFTER}|[a-z]warning:")
+# Far quicker than _STRONG, and part of all that it matches.
+_STRONG_STEM = re.compile(
+    "err|fa[it]|panic|exception|c(?:aused|rit|rash|ore d|ommand n)|severe|abort|traceback|s(?:egm|ig)|memory|un[dhc]"
+    f"|no[t ]|denied|killed|[{_MARKS}]"
+)
 _FOREIGN_STEM = re.compile(r"fehl|ausnahme|erreur|erro(?!r\b|rs)|fal[lh]|fout|mislukt|hata")
 _SAYS_WARNING = re.compile(r"(?i)(?:^|[\s\[:])(?:\w*warning(?: ?\[.{1,40}\])?[:\]]|warn\b)")
 _SAYS_ROUTINE = re.compile(r"\b(?:INFO|DEBUG|TRACE)\b|\[(?:info|debug)\]")
@@ -87,7 +94,10 @@ def with_stems(words: Iterable[bytes]) -> set[bytes]:
 
 
 def says_passed(line: str) -> bool:
-    return _PASSED.match(line) is not None
+    if _PASSED.match(line):
+        return True
+    may = ".." in line or "PASS" in line or "OK" in line or " passed (" in line
+    return may and _ENDS_PASSED.search(line, max(len(line) - 120, 0)) is not None
 
 
 def _may_be_foreign(lowered: str) -> bool:
@@ -96,14 +106,21 @@ def _may_be_foreign(lowered: str) -> bool:
 
 
 def level(line: str) -> int:
-    if says_passed(line):
+    found = NONE if says_passed(line) else _sound_of(line)
+    if found == NONE:
         return NONE
-    line = _COUNT_OF_NONE.sub("", line)
+    without_counts = _COUNT_OF_NONE.sub("", line)
+    return found if without_counts == line else _sound_of(without_counts)
+
+
+def _sound_of(line: str) -> int:
     lowered = line.lower()
-    if strong := _STRONG.search(line) or (_may_be_foreign(lowered) and re.search(_STRONG_FOREIGN, line)):
+    if strong := (_STRONG_STEM.search(lowered) and _STRONG.search(line)) or (
+        _may_be_foreign(lowered) and re.search(_STRONG_FOREIGN, line)
+    ):
         # The line's own level, stated before the alarm word, has the last word.
         before = line[: strong.start() + 1]
         return WARNING if _SAYS_WARNING.search(before) else WEAK if _SAYS_ROUTINE.search(before) else STRONG
-    if _WARNING.search(lowered):
+    if ("warn" in lowered or "deprecated" in lowered) and _WARNING.search(lowered):
         return WARNING
     return WEAK if _WEAK.search(lowered) else NONE

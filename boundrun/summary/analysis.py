@@ -171,7 +171,7 @@ class Analysis:
 
         def fits(handler: Handler) -> bool:
             signature = handler.test(handler.signature)
-            return handlers.is_asked_for(handler) or any(map(signature, lines.texts))
+            return handlers.is_asked_for(handler) or any(map(signature, lines.distinct))
 
         def unwrap(handler: Handler) -> None:
             if (handler.prefix or handler.label) and handler in waiting and fits(handler):

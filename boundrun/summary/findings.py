@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left
 from itertools import compress, count
 
-from boundrun.summary.lines import Lines
+from boundrun.summary.lines import Lines, matching
 from boundrun.summary.rules import Block, Handler
 
 TYPE_CHECKING = False
@@ -63,6 +63,7 @@ class Finder:
     def __init__(self, lines: Lines, fences: set[int]) -> None:
         self._order = lines.by_stream()
         self._texts = [lines.texts[index] for index in self._order]
+        self._distinct = lines.distinct
         self._position = dict(zip(self._order, count()))
         self._taken: set[int] = set()
         self._fences = {self._position[index] for index in fences}
@@ -131,7 +132,7 @@ class Finder:
         return verdicts
 
     def _where(self, handler: Handler, pattern: str) -> list[int]:
-        return list(compress(count(), map(handler.test(pattern), self._texts))) if pattern else []
+        return matching(handler.test(pattern), self._texts, self._distinct) if pattern else []
 
     def _starts(self, handler: Handler, rule: Block) -> list[tuple[int, dict[str, str]]]:
         found = self._where(handler, rule.start)

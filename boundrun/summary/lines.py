@@ -27,6 +27,7 @@ class Lines:
         self.texts = list(map(str.rstrip, excerpt.texts))
         self.labels: dict[int, str] = {}
         self.streams: dict[int, str] = {}
+        self._distinct: list[str] | None = None
         self._long: dict[int, str] = {}
         for index in compress(count(), map(MATCHED_CHARS.__lt__, map(len, excerpt.texts))):
             self._long[index] = self.texts[index]
@@ -40,9 +41,16 @@ class Lines:
         return len(self.texts) == self.total
 
     def where(self, test: Test) -> list[int]:
-        return list(compress(count(), map(test, self.texts)))
+        return matching(test, self.texts, self.distinct)
+
+    @property
+    def distinct(self) -> list[str]:
+        if self._distinct is None:
+            self._distinct = list(dict.fromkeys(self.texts))
+        return self._distinct
 
     def take_off(self, test: Test, shown: bool) -> None:
+        self._distinct = None
         for index, match in enumerate(list(map(test, self.texts))):
             if match and not shown and "text" in match.re.groupindex and match["text"] is not None:
                 start, tail = match.start("text"), len(self.texts[index]) - match.end("text")
@@ -81,6 +89,12 @@ class Lines:
                 order += [index][: len(self) - index]
                 together = {}
         return order
+
+
+def matching(test: Test, texts: list[str], distinct: list[str]) -> list[int]:
+    """Logs repeat their lines and most patterns match none, so each text is tried once."""
+    hits = set(filter(test, distinct))
+    return list(compress(count(), map(hits.__contains__, texts))) if hits else []
 
 
 def _stream(match: Match) -> str:

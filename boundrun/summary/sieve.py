@@ -5,7 +5,7 @@ Python looks at a line only after a search over the whole piece has pointed to i
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, compress, count, islice
+from itertools import compress, count, islice
 from operator import not_
 
 from boundrun.summary import alarms, credentials
@@ -22,24 +22,15 @@ _LOOKS_PER_PIECE = 8000
 _MOST_SHAPES = 100_000
 _MOST_CREDENTIALS = 2000
 # Lines kept, after which only ever surer finds are added.
-_ROOM_FOR_ODD, _ROOM_FOR_CONTEXT, _ROOM_FOR_WEAK, _ROOM = 2_500, 4_500, 5_500, 9_000
+_ROOM_FOR_ODD, _ROOM_FOR_CONTEXT, _ROOM_FOR_WEAK, _ROOM = 1_500, 2_500, 3_000, 9_000
 
 _DIGITS = b"0123456789"
 _HEX = b"abcdefABCDEF"
 _LETTERS = bytes([*range(65, 91), *range(97, 123), *range(128, 256)])
-_STEMS: tuple[bytes, ...] = (
-    b"err",
-    b"fail",
-    b"fatal",
-    b"panic",
-    b"exception",
-    b"traceback",
-    b"not ok",
-    b"segmentation",
-    b"fehl",
-    b"fal",
+_STEMS = (
+    *(b"err", b"fail", b"fatal", b"panic", b"exception", b"traceback", b"not ok", b"segmentation", b"fehl", b"fal"),
+    *(b"denied", b"abort", b"critical", b"undefined", b"not found", b"no such", b"killed", b"timed out"),
 )
-_STEMS += (b"denied", b"abort", b"critical", b"undefined", b"not found", b"no such", b"killed", b"timed out")
 _WIDE_STEMS = tuple(
     spelling.encode()
     for stem in alarms.STEMS
@@ -56,6 +47,9 @@ class Sieve:
         self._shapes: set[int] = set()
         self._alarms: dict[int, tuple[int, int]] = {}  # by shape: how many were kept, and the last one's number
         self._calm: set[int] = set()
+        self._searched: set[int] = set()
+        self._alarming_shapes: set[bytes] = set()
+        self._literals: set[str] = set()  # of the kinds of credential that have turned up
         self._credentials: set[str] = set()
         self._carried = 0  # lines of context that are still owed from the last piece
 
@@ -63,48 +57,60 @@ class Sieve:
         excerpt = self._excerpt
         wanted = set(range(_START_LINES if excerpt.total == 0 else self._carried))
         self._sifted += len(piece)
-        raw = piece.split(b"\n") if self._sifted <= FULL_SCAN_BYTES else []
-        if raw:
-            shapes = piece.translate(None, _DIGITS).split(b"\n")
-            counts = Counter(shapes)
-            distinct = b"\n".join(counts)
-            wide = b"\n".join(compress(counts, map(not_, map(bytes.isascii, counts))))
-            found = chain(_lines_with(_STEMS, distinct.lower(), distinct), _lines_with(_WIDE_STEMS, wide, wide))
-            wanted |= self._with_credentials(piece, credentials.literals_in(distinct))
-            wanted |= self._odd(shapes, counts, distinct)
-            self._add_alarms(wanted, found, shapes, counts, raw)
+        if self._sifted <= FULL_SCAN_BYTES:
+            self._scan(piece, wanted)
         else:
             excerpt.thin_from, excerpt.thin_to = excerpt.thin_from or excerpt.total + 1, excerpt.total + lines
             wanted |= self._thin(piece) | self._with_credentials(piece, credentials.MAIN_KINDS)
         self._carried = min(_AFTER, max(wanted, default=0) + 1 - lines)
         if kept := sorted(index for index in wanted if 0 <= index < lines):
-            raw = raw or piece.split(b"\n")
+            raw = piece.split(b"\n", kept[-1] + 1)
             texts = decoded(cleaned(b"\n".join([raw[index] for index in kept]))).split("\n")
             excerpt.texts += [clipped(text, 1000) for text in texts]
             excerpt.numbers += [excerpt.total + 1 + index for index in kept]
         excerpt.total += lines
 
+    def _scan(self, piece: bytes, wanted: set[int]) -> None:
+        """A shape that has been searched once is not searched again: only its digits can differ."""
+        shapes = piece.translate(None, _DIGITS).split(b"\n")
+        counts = Counter(shapes)
+        if len(self._searched) > _MOST_SHAPES:
+            self._searched.clear()
+        fresh = list(compress(counts, map(not_, map(self._searched.__contains__, map(hash, counts)))))
+        self._searched.update(map(hash, fresh))
+        text, wide = b"\n".join(fresh), b"\n".join(compress(fresh, map(not_, map(bytes.isascii, fresh))))
+        self._literals.update(credentials.literals_in(text))
+        wanted |= self._with_credentials(piece, self._literals) | self._odd(shapes, counts)
+        found = {*_lines_with(_STEMS, text.lower(), text), *_lines_with(_WIDE_STEMS, wide, wide)}
+        self._add_alarms(wanted, found | (counts.keys() & self._alarming_shapes), shapes, counts, piece)
+
     def _add_alarms(
-        self, wanted: set[int], found: Iterator[bytes], shapes: list[bytes], counts: Counter[bytes], raw: list[bytes]
+        self, wanted: set[int], found: set[bytes], shapes: list[bytes], counts: Counter[bytes], piece: bytes
     ) -> None:
-        keys = {shape: key for shape in set(found) if (key := hash(shape.translate(None, _HEX))) not in self._calm}
-        if not keys:
-            return
-        excerpt, first = self._excerpt, dict(zip(reversed(shapes), range(len(shapes) - 1, -1, -1), strict=True))
-        for shape in sorted(keys, key=first.__getitem__):
-            key, index = keys[shape], first[shape] - 1
-            kept, last = self._alarms.get(key, (0, 0))
-            if kept or (key not in self._calm and self._is_worth_keeping(raw[index + 1], key)):
-                for _ in range(min(counts[shape], _NAMED - kept, _ROOM - len(excerpt.texts) - len(wanted))):
-                    index = shapes.index(shape, index + 1)
-                    wanted.update(self._around(index, kept, len(wanted)))
-                    kept, last = kept + 1, excerpt.total + 1 + index
-                    self._alarms[key] = (kept, last)
+        keys = {shape: key for shape in found if (key := hash(shape.translate(None, _HEX))) not in self._calm}
+        excerpt = self._excerpt
+        if unfinished := [shape for shape, key in keys.items() if self._alarms.get(key, (0, 0))[0] < _NAMED]:
+            raw, first = piece.split(b"\n"), dict(zip(reversed(shapes), reversed(range(len(shapes))), strict=True))
+            for shape in sorted(unfinished, key=first.__getitem__):
+                key, index = keys[shape], first[shape] - 1
+                kept = self._alarms.get(key, (0, 0))[0]
+                if kept or (key not in self._calm and self._is_worth_keeping(raw[index + 1], key)):
+                    # When room runs short, a new kind of alarm needs it more than another of a known kind.
+                    most = _NAMED if len(excerpt.texts) + len(wanted) < _ROOM_FOR_WEAK else 1
+                    for _ in range(min(counts[shape], most - kept, _ROOM - len(excerpt.texts) - len(wanted))):
+                        index = shapes.index(shape, index + 1)
+                        wanted.update(self._around(index, kept, len(wanted)))
+                        kept += 1
+                        self._alarms[key] = (kept, excerpt.total + 1 + index)
         taken = Counter(shapes[index] for index in wanted if 0 <= index < len(shapes))
         for shape, key in keys.items():
             if key in self._alarms:
                 last = self._alarms[key][1]
                 excerpt.repeats[last] = excerpt.repeats.get(last, 0) + counts[shape] - taken[shape]
+                if len(self._alarming_shapes) < _ROOM and len(shape) < 1000:
+                    self._alarming_shapes.add(shape)
+                elif shape not in self._alarming_shapes:
+                    self._searched.discard(hash(shape))
 
     def _thin(self, piece: bytes) -> set[int]:
         """Only the surest stems, and only the first alarm of each shape."""
@@ -133,10 +139,11 @@ class Sieve:
             return range(index - _BEFORE, index + _AFTER + 1)
         return range(index, index + 1)
 
-    def _odd(self, shapes: list[bytes], counts: Counter[bytes], distinct: bytes) -> set[int]:
+    def _odd(self, shapes: list[bytes], counts: Counter[bytes]) -> set[int]:
         """Lines whose shape is new and rare. Where words vary too much to tell, the punctuation decides."""
         if len(self._excerpt.texts) >= _ROOM_FOR_ODD or len(self._shapes) >= _MOST_SHAPES:
             return set()
+        distinct = b"\n".join(counts)
         for incidental in (_HEX, _LETTERS):
             coarse = distinct.translate(None, incidental).split(b"\n")
             coarse_counts = Counter(coarse)
@@ -149,7 +156,7 @@ class Sieve:
         return set(islice(compress(count(), map(rare.__contains__, shapes)), 100))
 
     def _with_credentials(self, piece: bytes, literals: Iterable[str]) -> set[int]:
-        text = piece.decode("latin-1")
+        text = piece.decode("latin-1") if literals else ""
         wanted: set[int] = set()
         index = done = 0
         for start, end in credentials.spans(text, literals):
