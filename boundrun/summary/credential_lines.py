@@ -20,10 +20,11 @@ def credential_lines(lines: Lines) -> list[range]:
 
 
 def add_credentials(page: Page, found: list[range], allowance: int) -> None:
+    """All of them first, and then the words around each."""
     limit = page.used + allowance
-    for span in found[:300]:
-        if not page.add(span, "credential", width=160, limit=limit):
-            page.add(span, "credential", width=0, limit=limit)
+    for width in (0, 160):
+        for span in found[:300]:
+            page.add(span, "credential", width, limit)
 
 
 def left_out(page: Page, lines: Lines, found: list[range], uncounted: int, room: int) -> str:
