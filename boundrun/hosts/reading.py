@@ -8,6 +8,7 @@ from typing import Any
 
 from boundrun.audit.model import Damage, ToolResult
 from boundrun.hosts.rows import ToolCall, ToolOutput, parse, time_of
+from boundrun.summary.credentials import spans
 
 Summarise = Callable[[ToolResult, str], int | None]
 
@@ -63,7 +64,11 @@ def _encodable(text: str) -> str:
 
 
 def label(text: str) -> str:
-    return _encodable(text[:_LABEL_CHARACTERS])
+    """A credential that the cut would halve is left out, since its half could not be masked later."""
+    if len(text) > _LABEL_CHARACTERS:
+        halved = (start for start, end in spans(text[: 20 * _LABEL_CHARACTERS]) if start < _LABEL_CHARACTERS < end)
+        text = text[: next(halved, _LABEL_CHARACTERS)]
+    return _encodable(text)
 
 
 @dataclass

@@ -12,7 +12,9 @@ from audit.transcripts import PROJECT, START, ClaudeCode, Codex
 from boundrun.audit.model import Damage, Usage
 from boundrun.hosts.claude_code import rows as claude_rows
 from boundrun.hosts.codex import rows as codex_rows
+from boundrun.hosts.reading import label
 from boundrun.hosts.transcripts import read, usual_folders
+from support import TOKEN
 
 both_hosts = pytest.mark.parametrize("host", [ClaudeCode, Codex])
 both_codex_formats = pytest.mark.parametrize("records", [True, False])
@@ -266,3 +268,7 @@ def test_the_row_parsers_import_little():
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "boundrun.hosts.rows" in loaded
     assert not loaded & {"dataclasses", "typing", "json", "re", "pathlib", "datetime", "boundrun.audit.model"}
+
+
+def test_a_label_never_ends_in_half_a_credential():
+    assert label("x" * 280 + " " + TOKEN + " and more") == "x" * 280 + " "
