@@ -7,8 +7,8 @@ from operator import itemgetter
 
 from boundrun.audit.measures import Finding, added, all_calls, context_ends, fresh_rate, share
 from boundrun.audit.model import Conversation, Thread, ToolResult, Weights
+from boundrun.audit.waste import Tally, is_read, oversize
 
-OVERSIZED_TOKENS = 2000  # a run's default budget
 LARGE_READ_TOKENS = 5000
 OFFENDERS = 20
 
@@ -100,27 +100,9 @@ def _offender(conversation: Conversation, thread: Thread, result: ToolResult, en
     }
 
 
-def _is_read(result: ToolResult) -> bool:
-    return result.kind == "read" and not result.failed
-
-
-def _same_text(one: ToolResult, other: ToolResult) -> bool:
-    return one.checksum != 0 and (one.checksum, one.bytes) == (other.checksum, other.bytes)
-
-
 def _contexts(results: list[ToolResult], ends: list[int]) -> Iterator[list[ToolResult]]:
     for _, pairs in groupby(zip(ends, results, strict=True), key=itemgetter(0)):
         yield [result for _, result in pairs]
-
-
-def _repeats(context: list[ToolResult]) -> Iterator[bool]:
-    """Whether each result says just what the same request said the last time."""
-    latest: dict[tuple[str, str, str], ToolResult] = {}
-    for result in context:
-        request = (result.tool, result.target, result.part)
-        before = latest.get(request)
-        yield before is not None and result.kind != "edit" and _same_text(before, result)
-        latest[request] = result
 
 
 def rereads(results: list[ToolResult], ends: list[int]) -> Iterator[bool]:
@@ -128,7 +110,7 @@ def rereads(results: list[ToolResult], ends: list[int]) -> Iterator[bool]:
     last_read_in: dict[tuple[str, str], int] = {}
     file_read_in: dict[str, int] = {}  # the first context that read any of it
     for result, end in zip(results, ends, strict=True):
-        if not _is_read(result):
+        if not is_read(result):
             yield False
             continue
         request = (result.target, result.part)
@@ -137,21 +119,21 @@ def rereads(results: list[ToolResult], ends: list[int]) -> Iterator[bool]:
 
 
 def _patterns(results: list[ToolResult], ends: list[int]) -> Iterator[str | None]:
-    repeats = (repeat for context in _contexts(results, ends) for repeat in _repeats(context))
+    repeats = (entry["why"] == "repeat" for entry in _waste(results, ends))
     failing: set[str] = set()  # commands that have failed since the last edit
     for result, repeat, reread in zip(results, repeats, rereads(results, ends), strict=True):
         is_shell = result.kind == "shell"
         if reread:
             yield "read again after compaction"
-        elif _is_read(result) and repeat:
+        elif is_read(result) and repeat:
             yield "repeated read"
         elif is_shell and result.failed and result.target in failing:
             yield "retry loop"
         elif result.kind == "read" and result.tokens > LARGE_READ_TOKENS:
             yield "large read"
-        elif result.kind == "search" and _oversize(result):
+        elif result.kind == "search" and oversize(result):
             yield "broad search"
-        elif is_shell and _oversize(result):
+        elif is_shell and oversize(result):
             yield "noisy command"
         else:
             yield None
@@ -163,52 +145,26 @@ def _patterns(results: list[ToolResult], ends: list[int]) -> Iterator[str | None
             failing.discard(result.target)
 
 
-def _oversize(result: ToolResult) -> int:
-    """Reads and subagents' answers were asked for at their length, and a summary is already bounded."""
-    if result.kind not in ("shell", "search", "mcp") or result.is_summary:
-        return 0
-    return max(0, result.tokens - OVERSIZED_TOKENS)
-
-
-def _superseded(context: list[ToolResult]) -> list[bool]:
-    """Whether each result is a read that a later one replaced: the same lines changed, or the whole file."""
-    following: dict[tuple[str, str], tuple[ToolResult, bool]] = {}
-    answers = []
-    for result in reversed(context):
-        stale = False
-        if _is_read(result):
-            request = (result.target, result.part)
-            if request in following:
-                later, later_is_stale = following[request]
-                stale = later_is_stale or not _same_text(result, later)
-            stale = stale or (bool(result.part) and (result.target, "") in following)
-            if not result.host_cut:
-                following[request] = (result, stale)
-        answers.append(stale)
-    return answers[::-1]
+def _waste(results: list[ToolResult], ends: list[int]) -> Iterator[Finding]:
+    for context in _contexts(results, ends):
+        tally = Tally()
+        found = {place: (tokens, why) for result in context for place, tokens, why in tally.add(result)}
+        for place in range(len(context)):
+            tokens, why = found.get(place, (0, None))
+            yield {"tokens": tokens, "why": why}
 
 
 def waste(thread: Thread) -> list[Finding]:
     """For each result, in order: its wasted `tokens`, and `why`: "repeat", "superseded", "oversized" or None."""
-    found: list[Finding] = []
-    for context in _contexts(thread.results, context_ends(thread)):
-        for result, repeat, stale in zip(context, _repeats(context), _superseded(context), strict=True):
-            if repeat or stale:
-                found.append({"tokens": result.tokens, "why": "repeat" if repeat else "superseded"})
-            else:
-                excess = _oversize(result)
-                found.append({"tokens": excess, "why": "oversized" if excess else None})
-    return found
+    return list(_waste(thread.results, context_ends(thread)))
 
 
 def quality(thread: Thread) -> int:
     """The share of the current context that is not waste, from 0 to 100."""
     calls = len(thread.calls)
     results = [result for result, end in zip(thread.results, context_ends(thread), strict=True) if end > calls]
-    wasted: int = sum(entry["tokens"] for entry in waste(Thread(thread.id, calls=thread.calls, results=results)))
-    if not wasted:
-        return 100
+    tally = Tally()
+    for result in results:
+        tally.add(result)
     reported = thread.calls[-1].usage.context + thread.calls[-1].usage.output if calls else 0
-    unsent = sum(result.tokens for result in results if result.at >= calls)
-    context = max(reported + unsent, sum(result.tokens for result in results))
-    return round(100 * (1 - wasted / context))
+    return tally.quality(reported, unsent=sum(result.tokens for result in results if result.at >= calls))

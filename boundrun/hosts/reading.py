@@ -1,18 +1,17 @@
 """What the readers of whole transcripts share: a file's rows, the part that was asked for, and results."""
 
 import os
-import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from boundrun.audit.model import Damage, ToolResult
+from boundrun.hosts.results import encodable, measured
+from boundrun.hosts.results import label as label
 from boundrun.hosts.rows import ToolCall, ToolOutput, parse, time_of
-from boundrun.summary.credentials import spans
 
 Summarise = Callable[[ToolResult, str], int | None]
 
-_LABEL_CHARACTERS = 300
 _PROGRESS_BYTES = 1 << 20
 _MOST_UNKNOWN_TYPES = 50
 
@@ -47,28 +46,10 @@ class Request:
         return os.path.join(folder, "").startswith(roots) or os.path.basename(folder) == self.project
 
     def result(self, at: int, call: ToolCall | None, output: ToolOutput) -> ToolResult:
-        call = call or ToolCall(output.id, "unknown", {}, "other", "")
-        seen = output.seen.encode(errors="replace")
-        result = ToolResult(at, label(call.name), call.kind, label(call.target), len(seen), zlib.crc32(seen))
-        result.part, result.failed, result.host_cut = label(call.part), output.failed, output.cut
-        if call.kind == "shell":
-            result.is_summary = output.bare.startswith("[boundrun] ") or "\n[boundrun] " in output.bare
-            if self.summarise:
-                result.summary_bytes = self.summarise(result, _encodable(output.bare))
+        result = ToolResult(at, **measured(call, output))
+        if result.kind == "shell" and self.summarise:
+            result.summary_bytes = self.summarise(result, encodable(output.bare))
         return result
-
-
-def _encodable(text: str) -> str:
-    """JSON can hold half of a surrogate pair, which UTF-8 cannot."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
-
-
-def label(text: str) -> str:
-    """A credential that the cut would halve is left out, since its half could not be masked later."""
-    if len(text) > _LABEL_CHARACTERS:
-        halved = (start for start, end in spans(text[: 20 * _LABEL_CHARACTERS]) if start < _LABEL_CHARACTERS < end)
-        text = text[: next(halved, _LABEL_CHARACTERS)]
-    return _encodable(text)
 
 
 @dataclass

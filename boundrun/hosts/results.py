@@ -1,0 +1,46 @@
+"""What is kept of a tool's result: sizes and short labels. Hooks use it too, so it imports next to nothing."""
+
+from __future__ import annotations
+
+import zlib
+
+from boundrun.hosts.rows import ToolCall, ToolOutput
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_LABEL_CHARACTERS = 300
+
+
+def measured(call: ToolCall | None, output: ToolOutput) -> dict[str, Any]:
+    """Fields of the audit's `ToolResult`."""
+    call = call or ToolCall(output.id, "unknown", {}, "other", "")
+    seen = output.seen.encode(errors="replace")
+    by_boundrun = output.bare.startswith("[boundrun] ") or "\n[boundrun] " in output.bare
+    return {
+        "tool": label(call.name),
+        "kind": call.kind,
+        "target": label(call.target),
+        "bytes": len(seen),
+        "checksum": zlib.crc32(seen),
+        "part": label(call.part),
+        "failed": output.failed,
+        "host_cut": output.cut,
+        "is_summary": call.kind == "shell" and by_boundrun,
+    }
+
+
+def encodable(text: str) -> str:
+    """JSON can hold half of a surrogate pair, which UTF-8 cannot."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def label(text: str) -> str:
+    """A credential that the cut would halve is left out, since its half could not be masked later."""
+    if len(text) > _LABEL_CHARACTERS:
+        from boundrun.summary.credentials import spans
+
+        halved = (start for start, end in spans(text[: 20 * _LABEL_CHARACTERS]) if start < _LABEL_CHARACTERS < end)
+        text = text[: next(halved, _LABEL_CHARACTERS)]
+    return encodable(text)

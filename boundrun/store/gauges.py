@@ -1,0 +1,85 @@
+"""What the status line and the nudge remember of a conversation. It holds counts and digests, never its text."""
+
+from __future__ import annotations
+
+import os
+import time
+import zlib
+from _blake2 import blake2b  # hashlib would load OpenSSL
+
+from boundrun import fastjson, files
+from boundrun.store.journal import Locked
+from boundrun.store.places import state_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+FORMAT = 1
+_FOLDER = "gauges"
+_DAY_S = 86400
+_PER_NEW_FILE = 8
+
+
+def digest(value: str | bytes) -> str:
+    data = value.encode(errors="surrogatepass") if isinstance(value, str) else value
+    return blake2b(data, digest_size=8).hexdigest()
+
+
+def _path(conversation: str, part: str) -> str:
+    return os.path.join(state_folder(), _FOLDER, f"{digest(conversation)}.{part}")
+
+
+def _heading(body: bytes) -> bytes:
+    return b"%d %08x" % (FORMAT, zlib.crc32(body))
+
+
+class Held:
+    """One part of a conversation's state, held against every other boundrun.
+
+    `data` is empty if the file is new, damaged or of another format, or if the state folder cannot be written.
+    """
+
+    def __init__(self, conversation: str, part: str, keep_days: float) -> None:
+        self._path, self._keep_days = _path(conversation, part), keep_days
+        self._lock: Locked | None = None
+        self._body = b""
+        self.data: dict[str, Any] = {}
+
+    def __enter__(self) -> Held:
+        try:
+            self._lock = Locked(self._path).__enter__()
+            with open(self._path, "rb") as file:
+                heading, _, body = file.read().partition(b"\n")
+        except OSError:
+            return self
+        if heading == _heading(body):
+            self._body, self.data = body, fastjson.loads(body.decode())
+        elif not heading:  # a new conversation pays for a few old ones, but for none that may be going on
+            sweep(state_folder(), max(self._keep_days, 1), _PER_NEW_FILE)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._lock:
+            self._lock.__exit__()
+
+    def save(self) -> bool:
+        """The last thing to do while holding it. Returns whether `data` is on the disk."""
+        body = fastjson.dumps(self.data).encode()
+        try:
+            if self._lock and body != self._body:
+                files.replace(self._path, _heading(body) + b"\n" + body)
+        except OSError:
+            return False
+        return self._lock is not None
+
+
+def sweep(root: str, keep_days: float, most: int | None = None) -> None:
+    oldest_kept = time.time() - keep_days * _DAY_S
+    try:
+        with os.scandir(os.path.join(root, _FOLDER)) as entries:
+            due = [entry.path for entry in entries if entry.stat(follow_symlinks=False).st_mtime < oldest_kept]
+        for path in due[:most]:
+            files.remove(path)
+    except OSError:  # there is none, or another boundrun was quicker
+        return
