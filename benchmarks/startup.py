@@ -1,21 +1,44 @@
-"""What boundrun adds to a short command: `boundrun -- echo` against `python -c pass`."""
+"""What boundrun adds to a short command, against `python -c pass`: alone, with settings, and through a host's route."""
 
+import json
+import shlex
 import sys
 
 from measure import fresh_install, verdict
 
 ROUNDS = 100
-TARGET_RATIO = 2.2
+ALONE, OTHERWISE = 2.2, 3
 
 
 def main() -> int:
     with fresh_install() as install:
-        bare, wrapped = install.interleaved([[install.python, "-c", "pass"], [install.boundrun, "--", "echo"]], ROUNDS)
-    print(f"Medians of {ROUNDS} interleaved runs")
-    print(f"python -c pass    {bare.seconds * 1000:6.1f} ms")
-    print(f"boundrun -- echo  {wrapped.seconds * 1000:6.1f} ms")
-    ratio = wrapped.seconds / bare.seconds
-    return verdict(f"{ratio:.2f} times", f"at most {TARGET_RATIO}", ratio <= TARGET_RATIO)
+        home = install.folder
+        for host in ("claude-code", "gemini"):
+            install.run([install.boundrun, "init", host])
+        (home / "moved").mkdir()
+        (home / "moved/config.toml").write_text("budget = 1500\nredact = false\n")
+        call = {"hook_event_name": "AfterTool", "session_id": "s", "cwd": str(home), "tool_name": "run_shell_command"}
+        call |= {"transcript_path": str(home / "t/chats/s.jsonl"), "tool_input": {"command": "echo hi"}}
+        (home / "call.json").write_text(json.dumps(call | {"tool_response": {"llmContent": "Output: hi"}}))
+        prefix, hook = (
+            shlex.quote(str(next(home.glob(path)))) for path in (".claude/**/shell-prefix", ".gemini/**/hook")
+        )
+        # Each starts through sh, the measure too, so that a variable or stdin can be given at no extra cost.
+        lines = {
+            "python -c pass": f"exec {install.python} -c pass",
+            "boundrun -- echo": f"exec {install.boundrun} -- echo",
+            "with a settings file": f"BOUNDRUN_HOME={home}/moved exec {install.boundrun} -- echo",
+            "Claude Code's shim": f"AI_AGENT=a_agent exec {prefix} 'true && eval echo && pwd -P >| /dev/null'",
+            "Gemini's hook": f"exec {hook} < call.json",
+        }
+        shell, *samples = install.interleaved([["sh", "-c", line] for line in (":", *lines.values())], ROUNDS)
+    bare, *others = (sample.seconds - shell.seconds for sample in samples)
+    print(f"Medians of {ROUNDS} interleaved runs, less that of sh. python -c pass: {bare * 1000:.1f} ms")
+    missed = 0
+    for title, seconds, most in zip([*lines][1:], others, (ALONE, *[OTHERWISE] * 3), strict=True):
+        figure = f"{title}: {seconds * 1000:.1f} ms, {seconds / bare:.2f} times"
+        missed += verdict(figure, f"at most {most}", seconds / bare <= most)
+    return min(missed, 1)
 
 
 if __name__ == "__main__":
