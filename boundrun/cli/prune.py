@@ -4,7 +4,8 @@ from boundrun.cli.arguments import Parser
 from boundrun.cli.output import emit, emit_json
 from boundrun.closing import counted
 from boundrun.settings import MEANINGS, Settings
-from boundrun.store.places import searched_folders
+from boundrun.store import gauges
+from boundrun.store.places import searched_folders, state_folder
 from boundrun.store.retention import sweep
 
 _EXAMPLES = """\
@@ -26,6 +27,8 @@ def main(arguments: list[str]) -> int:
     args = parser().parse_args(arguments)
     settings = Settings({"keep_days": 0 if args.all else args.keep_days, "keep_mb": args.keep_mb})
     swept = [sweep(root, settings.keep_days, settings.keep_mb, args.dry_run) for root in searched_folders()]
+    if not args.dry_run:
+        gauges.sweep(state_folder(), settings.keep_days)
     runs, size = map(sum, zip(*swept, strict=True))
     if args.json:
         emit_json({"runs": runs, "bytes": size, "dry_run": args.dry_run})

@@ -40,12 +40,12 @@ class Follower:
         self.offset, self.fingerprint = 0, ""
         self.compactions: list[str] = []
         self.compacted_at, self.compacted_stamp = 0.0, ""
+        self.seen: dict[str, None] = {}  # calls and results, which a transcript may repeat
+        self.asked: dict[str, list[Any]] = {}  # tool calls that await their result
         self._start_context()
 
     def _start_context(self) -> None:
         self.tally = Tally()
-        self.seen: dict[str, None] = {}  # calls and results, which a transcript may repeat
-        self.asked: dict[str, list[Any]] = {}  # tool calls that await their result
         self.last_call = ""
         self.prompt_tokens = self.output_tokens = self.unsent_tokens = 0
 
@@ -85,6 +85,7 @@ class Follower:
 
     def _skip_compacted(self, file: BinaryIO, end: int) -> None:
         """Counts compactions by a search for bytes, and moves the offset past the last."""
+        last = None
         for at, block in self._blocks(file, end):
             stop = 0
             while (found := block.find(_BOUNDARY, stop)) >= 0:
@@ -95,9 +96,14 @@ class Follower:
                 name = digest(string(row.get("uuid")) or str(at + found))
                 if name not in self.compactions:
                     self.compactions.append(name)
-                    self.compacted_at, self.compacted_stamp = time_of(row), string(row.get("timestamp"))[:40]
-                    self.offset = at + stop
-                    self._start_context()
+                    last = row, at + stop
+        if last:
+            row, boundary = last
+            # The rows just before it are read for their ids, since later rows may continue or repeat them.
+            self.offset, self.seen, self.asked, self.compacted_stamp = max(0, boundary - _BLOCK_BYTES), {}, {}, ""
+            self._read_rows(file, boundary)
+            self.compacted_at, self.compacted_stamp = time_of(row), string(row.get("timestamp"))[:40]
+            self._start_context()
 
     def _read_rows(self, file: BinaryIO, end: int) -> None:
         for at, block in self._blocks(file, end):

@@ -19,7 +19,8 @@ def conversation_of(payload: Payload) -> str:
 def remember_window(payload: Payload, settings: Settings) -> int | None:
     """The window's size. The prompt hook is not told it, so it is kept from every payload that is."""
     size = count(payload.get("context_window.context_window_size"))
-    if not (conversation := conversation_of(payload)):
+    conversation = conversation_of(payload)
+    if not conversation or payload.get("agent_id"):  # a subagent may have another model
         return size or None
     with Held(conversation, "window", settings.keep_days) as held:
         held.data["tokens"] = size or held.data.get("tokens")
@@ -48,8 +49,8 @@ def fill(payload: Payload, follower: Follower | None, window: int | None) -> int
     from boundrun.hosts.claude_code.rows import tokens_in
 
     given = payload.get("context_window.used_percentage")
-    if type(given) in (int, float) and 0 <= given < 1e9:
-        return min(100, int(round(given)))
+    if isinstance(given, int | float) and not isinstance(given, bool) and 0 <= given < 1e9:
+        return min(100, round(given))
     prompt = sum(tokens_in(table(payload.get("context_window.current_usage")))[:-1])
     prompt = prompt or (follower.prompt_tokens if follower else 0)
     return min(100, round(100 * prompt / window)) if prompt and window else None
