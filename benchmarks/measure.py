@@ -60,8 +60,12 @@ def medians(samples: tuple[Sample, ...]) -> Sample:
 
 
 @contextmanager
-def fresh_install() -> Iterator[Install]:
-    """Installs the work tree in a temporary venv, with a scratch HOME."""
+def fresh_install(as_bundled: bool = False) -> Iterator[Install]:
+    """Installs the work tree in a temporary venv, with a scratch HOME.
+
+    By default with the newest pip and no setuptools, as pipx and uv do. `as_bundled` leaves the venv as Python makes
+    it: an older pip's launcher imports `re`, and setuptools slows every start of Python, the measure's too.
+    """
     with tempfile.TemporaryDirectory(prefix="boundrun-benchmark-") as name:
         root = Path(name)
         source, programs, home = root / "source", root / "venv" / "bin", root / "home"
@@ -71,11 +75,12 @@ def fresh_install() -> Iterator[Install]:
             shutil.copytree(CHECKOUT / package, source / package, ignore=shutil.ignore_patterns("__pycache__"))
         for file in ("pyproject.toml", "README.md"):
             shutil.copy(CHECKOUT / file, source)
-        subprocess.run([sys.executable, "-m", "venv", "--without-pip", programs.parent], check=True)
-        # pip stays outside, so that no .pth file of setuptools slows the `python -c pass` that is compared with.
-        subprocess.run(
-            [sys.executable, "-m", "pip", "--python", programs / "python", "install", "-q", source], check=True
-        )
+        subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)
+        pip = [programs / "python", "-m", "pip", "-q"]
+        if not as_bundled:
+            subprocess.run([*pip, "install", "--upgrade", "pip"], check=True)
+            subprocess.run([*pip, "uninstall", "-qy", "setuptools"], check=True)
+        subprocess.run([*pip, "install", source], check=True)
         environment = {"HOME": str(home), "PATH": f"{programs}:{os.defpath}", "LANG": "C.UTF-8"}
         yield Install(str(programs / "python"), str(programs / "boundrun"), home, environment)
 

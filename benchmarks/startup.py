@@ -11,7 +11,12 @@ ALONE, OTHERWISE = 2.2, 3
 
 
 def main() -> int:
-    with fresh_install() as install:
+    return min(measured(as_bundled=False) + measured(as_bundled=True), 1)
+
+
+def measured(as_bundled: bool) -> int:
+    print("Installed by the venv's bundled pip" if as_bundled else "Installed by the newest pip")
+    with fresh_install(as_bundled) as install:
         home = install.folder
         for host in ("claude-code", "gemini"):
             install.run([install.boundrun, "init", host])
@@ -38,7 +43,7 @@ def main() -> int:
     for title, seconds, most in zip([*lines][1:], others, (ALONE, *[OTHERWISE] * 3), strict=True):
         figure = f"{title}: {seconds * 1000:.1f} ms, {seconds / bare:.2f} times"
         missed += verdict(figure, f"at most {most}", seconds / bare <= most)
-    return min(missed, 1)
+    return missed
 
 
 if __name__ == "__main__":

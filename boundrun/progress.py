@@ -6,7 +6,6 @@ import os
 
 from boundrun.errors import reason
 from boundrun.files import write_all
-from boundrun.keyblock import unclosed_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,6 +75,8 @@ class Progress:
 
     def _fresh_lines(self, unread: int) -> bytes:
         """From the start of a line: the rest of a credential would not be known for one."""
+        from boundrun.keyblock import unclosed_key
+
         data = self._sink.last(_LOOK_BYTES)
         start = data.rfind(b"\n", 0, max(0, len(data) - unread)) + 1
         if not start and len(data) < self._sink.seen:

@@ -7,6 +7,7 @@ import os
 from boundrun.errors import UsageError, nearest, reason
 from boundrun.files import is_within, with_tilde
 from boundrun.project import find_upwards, project_of, working_folder
+from boundrun.store import parsed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -124,7 +125,9 @@ class Settings:
         if not os.path.isfile(path):
             return
         try:
-            table = read_toml(path)
+            text = read_text(path)
+            if (table := parsed.recall(path, text)) is None:
+                parsed.remember(path, text, table := _parse(path, text))
         except UsageError as error:
             self.problems.append(str(error))
             return
@@ -172,9 +175,12 @@ def read_text(path: str) -> str:
 
 
 def read_toml(path: str) -> dict[str, Any]:
+    return _parse(path, read_text(path))
+
+
+def _parse(path: str, text: str) -> dict[str, Any]:
     import tomllib
 
-    text = read_text(path)
     try:
         return tomllib.loads(text)
     except RecursionError:

@@ -1,5 +1,6 @@
 """The command line: one module a subcommand, each of which parses, calls and prints."""
 
+import gc
 import os
 import sys
 
@@ -22,7 +23,9 @@ SUBCOMMANDS = {
     "stats": "what boundrun saved, net, and where its summaries fell short",
     "audit": "what really costs tokens in an agent's transcripts and set-up",
     "report": "both as one HTML file",
+    "completion": "the completion script for bash, zsh or fish",
 }
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # a run makes hardly any cycles, so looking for them is wasted time
 _OWN_ERROR = 125
 _BAD_USAGE = 2
 
@@ -30,6 +33,7 @@ _BAD_USAGE = 2
 def main() -> None:
     if sys.platform == "win32":
         sys.exit("boundrun needs Linux or macOS; on Windows, run it in WSL.")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from boundrun.capture.spawn import occupy_standard_streams
     from boundrun.cli.output import complain
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import fcntl
 import os
-import zlib
 
 from boundrun import files
 
@@ -15,12 +14,18 @@ if TYPE_CHECKING:
     from boundrun.store.record import Record
 
 _BLOCK_BYTES = 4096
+_PRIME = 222_222_222_222_227
 
 
 def journal_path(root: str, kind: str, *key: str) -> str:
     """Keys may share a file, so whoever reads one checks each record against its key."""
-    checksum = zlib.crc32("\0".join(key).encode(errors="surrogatepass"))
-    return os.path.join(root, "index", f"{kind}-{checksum:08x}" if key else kind)
+    return os.path.join(root, "index", f"{kind}-{checksum(*key)}" if key else kind)
+
+
+def checksum(*key: str) -> str:
+    """A file name for the key, by arithmetic that needs no import."""
+    data = "\0".join(["k", *key]).encode(errors="surrogatepass")
+    return f"{int.from_bytes(data) % _PRIME:012x}"
 
 
 def command_key(record: Record) -> tuple[str, ...]:
@@ -96,6 +101,11 @@ class Locked:
         else:
             files.remove(self._path)
 
-    def overwrite(self, line: str) -> None:
-        os.ftruncate(self._fd, 0)
+    def last(self) -> str:
+        return "".join(self.lines()[-1:])
+
+    def supersede(self, line: str) -> None:
+        """Make it the last line. Emptying a file costs ten times as much as appending, so that is done seldom."""
+        if os.fstat(self._fd).st_size > _BLOCK_BYTES:
+            os.ftruncate(self._fd, 0)
         self.append(line)

@@ -20,7 +20,7 @@ def account(finished: Record, keep_days: float, keep_mb: float) -> None:
     """Add the run to the store's running total, and let it pay for a few of the oldest."""
     root, oldest_kept = finished.root, time.time() - keep_days * _DAY_S
     with Locked(journal_path(root, "total")) as total_file, Locked(journal_path(root, "all")) as everything:
-        total = sum(int(line) for line in total_file.first(1) if line.isdecimal()) + finished.bytes
+        total = (int(noted) if (noted := total_file.last()).isdecimal() else 0) + finished.bytes
         gone, busy = [], []
         for run_id in everything.first(_PER_RUN):
             record = load_if_sound(root, run_id)
@@ -36,7 +36,7 @@ def account(finished: Record, keep_days: float, keep_mb: float) -> None:
         if gone or len(busy) == _PER_RUN:
             rest = everything.lines()[len(gone) + len(busy) :]
             everything.replace(busy + rest if gone else rest + busy)
-        total_file.overwrite(str(max(total, finished.bytes)))
+        total_file.supersede(str(max(total, finished.bytes)))
 
 
 def sweep(root: str, keep_days: float, keep_mb: float, dry_run: bool = False) -> tuple[int, int]:
@@ -63,7 +63,7 @@ def sweep(root: str, keep_days: float, keep_mb: float, dry_run: bool = False) ->
             with Locked(path) as journal:
                 journal.replace([one for one in journal.lines() if os.path.exists(record_path(root, one))])
         with Locked(journal_path(root, "total")) as total_file:
-            total_file.overwrite(str(total))
+            total_file.supersede(str(total))
     return len(due), sum(sizes[record.id] for record in due)
 
 
