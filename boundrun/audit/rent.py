@@ -119,7 +119,7 @@ def rereads(results: list[ToolResult], ends: list[int]) -> Iterator[bool]:
 
 
 def _patterns(results: list[ToolResult], ends: list[int]) -> Iterator[str | None]:
-    repeats = (entry["why"] == "repeat" for entry in _waste(results, ends))
+    repeats = (entry["why"] == "repeat" for entry in waste(results, ends))
     failing: set[str] = set()  # commands that have failed since the last edit
     for result, repeat, reread in zip(results, repeats, rereads(results, ends), strict=True):
         is_shell = result.kind == "shell"
@@ -145,18 +145,14 @@ def _patterns(results: list[ToolResult], ends: list[int]) -> Iterator[str | None
             failing.discard(result.target)
 
 
-def _waste(results: list[ToolResult], ends: list[int]) -> Iterator[Finding]:
+def waste(results: list[ToolResult], ends: list[int]) -> Iterator[Finding]:
+    """For each result, in order: its wasted `tokens`, and `why`: "repeat", "superseded", "oversized" or None."""
     for context in _contexts(results, ends):
         tally = Tally()
         found = {place: (tokens, why) for result in context for place, tokens, why in tally.add(result)}
         for place in range(len(context)):
             tokens, why = found.get(place, (0, None))
             yield {"tokens": tokens, "why": why}
-
-
-def waste(thread: Thread) -> list[Finding]:
-    """For each result, in order: its wasted `tokens`, and `why`: "repeat", "superseded", "oversized" or None."""
-    return list(_waste(thread.results, context_ends(thread)))
 
 
 def quality(thread: Thread) -> int:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from boundrun import auditing, files, savings
 from boundrun.audit.report.page import render
-from boundrun.audit.report.runs import recent_runs
 from boundrun.cli.arguments import Parser
 from boundrun.cli.output import complain, emit, emit_json
 from boundrun.errors import UsageError, reason
+from boundrun.recent import recent_runs
 from boundrun.settings import Settings
 
 _EXAMPLES = """\

@@ -6,6 +6,7 @@ import random
 import pytest
 
 from boundrun.audit.counts import overcount, totals
+from boundrun.audit.measures import context_ends
 from boundrun.audit.model import Call, Compaction, Conversation, Prompt, Thread, ToolResult, Usage, Weights
 from boundrun.audit.profile import profile
 from boundrun.audit.rent import quality, rent, thread_rents, waste
@@ -104,14 +105,15 @@ def test_offenders_rank_by_rent_not_by_size():
     ],
 )
 def test_waste(results, expected):
-    assert [entry["why"] for entry in waste(steady(8, *results, compactions=[5]))] == expected
+    thread = steady(8, *results, compactions=[5])
+    assert [entry["why"] for entry in waste(thread.results, context_ends(thread))] == expected
 
 
 def test_quality_is_the_share_of_the_current_context_that_is_not_waste():
     results = [read(1, 4000, 1), read(2, 4000, 2), result(2, 3000), result(3, 8000, target="test")]
     thread = Thread("t", calls=growing(10_000, 20_000, 42_000), results=results)
     # 4,000 superseded + 1,000 and 6,000 oversized, of 42,000 sent and 8,000 about to be: 22% waste.
-    assert [entry["tokens"] for entry in waste(thread)] == [4000, 0, 1000, 6000]
+    assert [entry["tokens"] for entry in waste(thread.results, context_ends(thread))] == [4000, 0, 1000, 6000]
     assert quality(thread) == 78
     thread.compactions.append(Compaction(3))
     assert quality(thread) == 100

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from boundrun.audit.report.conversations import MOST_CHARTS, MOST_ROWS
-from boundrun.audit.report.runs import MOST_RUNS
+from boundrun.recent import MOST_RUNS
 from support import TOKEN, as_json, wait_for
 
 REPORT = Path("boundrun-report.html")

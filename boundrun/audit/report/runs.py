@@ -1,21 +1,6 @@
-"""The latest runs in the store, each summarised again from its log, with credentials masked."""
+"""A run as the report shows it."""
 
-import copy
-import shlex
 from dataclasses import dataclass
-from itertools import islice
-
-from boundrun.closing import duration, status
-from boundrun.digest import Job, digest
-from boundrun.errors import UsageError, reason
-from boundrun.files import is_within
-from boundrun.settings import Settings
-from boundrun.store import find
-from boundrun.store.reading import Log
-from boundrun.store.record import Record
-from boundrun.summary.credentials import masked
-
-MOST_RUNS = 15
 
 
 @dataclass
@@ -27,39 +12,3 @@ class Run:
     passed: bool
     duration: str
     summary: str
-
-
-def recent_runs(
-    settings: Settings, since: float | None, until: float | None, project: str | None
-) -> tuple[list[Run], bool]:
-    """Newest first, and whether there are older ones."""
-    wanted = (
-        record
-        for record in find.listed("all")
-        if (since is None or record.started >= since)
-        and (until is None or record.started <= until)
-        and (project is None or is_within(record.cwd, project))
-    )
-    records = list(islice(wanted, MOST_RUNS + 1))
-    settings = copy.copy(settings)
-    settings.redact, settings.quiet, settings.problems = True, False, []
-    settings.budget = min(settings.budget, Settings.budget)
-    return [_run(record, settings) for record in records[:MOST_RUNS]], len(records) > MOST_RUNS
-
-
-def _run(record: Record, settings: Settings) -> Run:
-    try:
-        with Log(record) as log:
-            record.bytes = log.size
-            summary = digest(Job(record, settings), log.chunks).summary
-    except (UsageError, OSError) as error:
-        summary = f"[boundrun] {reason(error)}"
-    return Run(
-        id=record.id,
-        command=shlex.join(map(masked, record.argv)),
-        started=record.started,
-        status=status(record),
-        passed=record.passed,
-        duration="" if record.duration_s is None else duration(float(record.duration_s)),
-        summary=summary,
-    )
