@@ -13,6 +13,9 @@ _HELP = f"""usage: boundrun hook [{"|".join(_HOSTS)}]
 
 {__doc__}
 `boundrun init` sets it up, and `boundrun doctor` shows its faults.
+
+examples:
+  boundrun hook gemini < payload.json
 """
 
 

@@ -63,7 +63,7 @@ def emit_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         table = Table(*headings, box=None, pad_edge=False)
         for row in cells:
             table.add_row(*map(Text, row))
-        Console().print(table)
+        Console(color_system="auto" if wants_colour() else None).print(table)
         return
     widths = [max(map(len, column)) for column in zip(headings, *cells, strict=True)]
     emit("".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in (headings, *cells)))

@@ -26,6 +26,7 @@ OPTIONS = {
     "--version": ("", "print the version"),
     "--help": ("", "print this help"),
 }
+_NOT_FOUND = 127
 _EXAMPLES = """\
   boundrun -- npm test
   boundrun --timeout 300 --budget 500 -- pytest -x
@@ -61,9 +62,20 @@ def main(arguments: list[str]) -> int:
                 emit_summary(result.summary, settings.budget_bytes - job.spent - len(result.summary.encode()))
         except OSError as error:  # the status is still the command's
             complain(f"the summary could not be printed ({reason(error)})")
+    if result.exit == _NOT_FOUND and not result.bytes and argv == arguments and not as_json:
+        _suggest_subcommand(argv[0], settings.budget_bytes - job.spent - len(result.summary.encode()))
     if received == INTERRUPT and result.signal == "SIGINT":
         die_of(INTERRUPT)
     return result.exit or 0
+
+
+def _suggest_subcommand(word: str, spare_bytes: int) -> None:
+    from shutil import which
+
+    hint = nearest(word, [*SUBCOMMANDS, "--help", "--version"])
+    note = f"{word} is not a subcommand either{hint}"
+    if hint and not which(word) and len(f"[boundrun] {note}\n".encode()) <= spare_bytes:
+        complain(note)
 
 
 def _parse(arguments: list[str]) -> tuple[dict[str, str], list[str]]:

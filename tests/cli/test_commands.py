@@ -70,6 +70,14 @@ def test_help_has_examples(cli, words):
     assert "boundrun " in done.stdout.split("examples:\n")[1]
 
 
+@pytest.mark.parametrize(("typed", "meant"), [("shwo", "show"), ("summarise", "summarize"), ("help", "--help")])
+def test_a_mistyped_subcommand_is_named(cli, typed, meant):
+    done = cli(typed)
+    assert done.returncode == 127
+    assert f"did you mean {meant}?" in done.stderr
+    assert cli("--", typed).stderr == ""
+
+
 def test_version(cli):
     assert cli("--version").stdout == f"boundrun {boundrun.__version__}\n"
 
