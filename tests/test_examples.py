@@ -9,6 +9,7 @@ import sysconfig
 from pathlib import Path
 
 import pytest
+import yaml
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 NODE_MODULES = EXAMPLES / "npm" / "node_modules"
@@ -89,3 +90,22 @@ def test_the_short_name_runs_a_program_named_like_a_subcommand():
     program.write_text("#!/bin/sh\necho the program ran\n")
     program.chmod(0o755)
     assert bash('PATH="$PWD:$PATH" br list').stdout.startswith("the program ran\n")
+
+
+def test_the_ci_recipe_fails_its_step_and_keeps_the_summary_and_the_log(scratch, monkeypatch):
+    copy_example("python")
+    page = scratch.tmp / "page.md"
+    monkeypatch.setenv("RUNNER_TEMP", str(scratch.tmp))
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(page))
+    job = yaml.safe_load((EXAMPLES / "ci" / "github-actions.yml").read_text())["jobs"]["test"]
+    *_, test, publish, upload = job["steps"]
+
+    assert job["defaults"]["run"]["shell"] == "bash"  # which GitHub starts with these options
+    assert bash("set -eo pipefail\n" + test["run"]).returncode == 1
+    assert publish["if"] == upload["if"] == "failure()"
+    assert bash("set -eo pipefail\n" + publish["run"]).returncode == 0
+
+    assert "KeyError: 'nl'" in page.read_text()
+    assert "test_vat_follows_the_country[fr-5]" not in page.read_text()
+    (log,) = scratch.tmp.glob(upload["with"]["path"].removeprefix("${{ runner.temp }}/"))
+    assert "test_vat_follows_the_country[fr-5]" in log.read_text()
