@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _BLOCK_BYTES = 1 << 20
 _SAMPLE_BYTES = 4096
+_NOT_ASKED: list[Any] = ["unknown", "other", digest(""), ""]
 _BOUNDARY = b'"compact_boundary"'
 
 
@@ -130,7 +131,7 @@ class Follower:
             # A result that comes before the first call after a compaction belongs to the context before it.
             counts = self._is_new(string(row.get("uuid"))) and (self.last_call or not self.compactions)
             for output in outputs:
-                name, kind, target, part = self.asked.pop(digest(output.id), ("unknown", "other", digest(""), ""))
+                name, kind, target, part = self.asked.pop(digest(output.id), _NOT_ASKED)
                 if counts:
                     result = SimpleNamespace(**measured(ToolCall(output.id, name, {}, kind, target, part), output))
                     self.tally.add(result)
