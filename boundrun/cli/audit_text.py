@@ -1,9 +1,9 @@
 """An audit as text for one or two screens. Each section's heading says whether it is reported or estimated."""
 
-import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from boundrun.audit.report.words import moment
 from boundrun.closing import counted, duration
 from boundrun.files import with_tilde
 from boundrun.summary.text import fit, printable
@@ -65,10 +65,6 @@ def _label(text: str) -> str:
 
 def _percent(share: float | None, sign: str = "") -> str:
     return "-" if share is None else f"{share:{sign}.1%}"
-
-
-def _when(seconds: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
 
 
 def _nothing(found: Finding, is_filtered: bool) -> Lines:
@@ -209,7 +205,7 @@ def _split(split: Finding) -> Lines:
         return f"{spread['median']:,.0f} ({spread['min']:,.0f} to {spread['max']:,.0f})" if spread else "-"
 
     before, after = split["before"], split["after"]
-    yield f"Before and after {_when(split['date'])}: the median conversation, and the range (reported by the host)"
+    yield f"Before and after {moment(split['date'])}: the median conversation, and the range (reported by the host)"
     rows = [("conversations", before["conversations"], after["conversations"], "")]
     for key, name in _MEASURES.items():
         rows.append((name, cell(before[key]), cell(after[key]), _percent(split["change"][key], "+")))
@@ -245,7 +241,7 @@ def _setup(setup: Finding) -> Lines:
         yield "  Drift: there is no earlier audit of this folder."
     else:
         changes = drift["changes"]
-        yield f"  Drift since the audit of {_when(drift['since'])}:{'' if changes else ' none.'}"
+        yield f"  Drift since the audit of {moment(drift['since'])}:{'' if changes else ' none.'}"
         yield from _some(
             [f"  {c['tokens']:+8,}  {c['change']}: {c['kind']} {with_tilde(c['name'])} ({c['host']})" for c in changes]
         )

@@ -20,7 +20,7 @@ _PATHS = {"FILE": shtab.FILE, "PATH": shtab.FILE, "DIR": shtab.DIRECTORY}
 # shtab has no grammar for "a subcommand or else any command". These changes complete that command's arguments.
 _ANY_COMMAND = {
     "bash": ("complete -o bashdefault", "complete -o default -o bashdefault"),
-    "zsh": ("      esac", "        *) _normal ;;\n      esac"),
+    "zsh": ("      esac", "        *) [[ $words[1] == -- ]] && shift words && (( CURRENT-- )); _normal ;;\n      esac"),
     "fish": (
         "complete -c boundrun -f\n",
         "complete -c boundrun -f\n"
@@ -67,5 +67,7 @@ def _say_what_values_are(parser: argparse.ArgumentParser) -> None:
             vars(action)["complete"] = _PATHS[action.metavar]
         elif action.metavar == "HOST":
             action.choices = list(HOSTS)
+        elif not action.option_strings and not action.choices and action.nargs != argparse.PARSER:
+            vars(action)["complete"] = {"zsh": "()"}  # else zsh shows its help in place of completing an option
         elif isinstance(action.metavar, str):
             action.metavar = action.metavar.replace(":", "-")  # to zsh, a colon ends the value's name
