@@ -137,6 +137,8 @@ CUES: dict[str, tuple[str, ...]] = {
         ":def ",
         ":const ",
         ":    def ",
+        ":    return ",
+        ":  return ",
         ":  if ",
         ":  const ",
     ),

@@ -35,6 +35,8 @@ def cleaned(data: bytes) -> bytes:
         for move in _TO_FIRST_COLUMN:
             data = data.replace(move, b"\r")
         data = _ESCAPE.sub(b"", data)
+    if b"\b\b" in data:
+        data = b"\n".join([_rubbed_out(line) if b"\b\b" in line else line for line in data.split(b"\n")])
     data = data.translate(None, _CONTROLS)
     if b"\r" not in data:
         return data
@@ -47,6 +49,15 @@ def cleaned(data: bytes) -> bytes:
         pieces += [data[done:start], _last_drawn(data[start:end])]
         done = end
     return b"".join([*pieces, data[done:]])
+
+
+def _rubbed_out(line: bytes) -> bytes:
+    """Progress that is redrawn by backspaces."""
+    shown = bytearray()
+    for text, backspaces in re.findall(rb"([^\x08]*)(\x08*)", line.rstrip(b"\b\r")):
+        shown += text
+        del shown[max(len(shown) - len(backspaces), 0) :]
+    return bytes(shown)
 
 
 def _last_drawn(line: bytes) -> bytes:

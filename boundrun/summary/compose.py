@@ -11,7 +11,7 @@ from boundrun.summary.generic import GENERIC
 from boundrun.summary.page import WIDTH, Page
 from boundrun.summary.plain import SHORT_BYTES, Body
 from boundrun.summary.siblings import differ
-from boundrun.summary.text import marked
+from boundrun.summary.text import fit, marked
 
 # The budget is a ceiling. These are the sizes at which a summary is enough, at the default budget.
 _USUAL_ROOM = 8000
@@ -190,8 +190,10 @@ class Composer:
         layout = self._layout
         layout.add_headlines(causes, self._page.used + self._enough(1200 if self._explained else 2400))
         shown = [cause for cause in causes if cause in layout.shown]
-        if missing := sum(cause.count for cause in causes if cause not in layout.shown):
-            self._afterword = f"{missing} more warnings or changes, of {len(causes) - len(shown)} kinds, are not shown"
+        if missing := sorted((cause for cause in causes if cause not in layout.shown), key=lambda cause: -cause.count):
+            rules = ", ".join(f"{cause.first.code} ({cause.count})" for cause in missing if cause.first.code)
+            count = sum(cause.count for cause in missing)
+            self._afterword = fit(f"{count} more warnings or changes are not shown{': ' * bool(rules)}{rules}", 300)
         for cause in shown:
             if cause.count > 1 and (cause.count <= 4 or not self._explained):
                 layout.note(cause, 100 if cause.count > 12 else 240)
@@ -269,7 +271,7 @@ class Composer:
         uncounted, room = analysis.uncounted_credentials, min(page.left - 12, 300)
         left_out = credential_lines.left_out(page, analysis.lines, self._credentials, uncounted, room)
         for words in filter(None, (left_out, self._unseen_errors(), self._afterword)):
-            page.afterword(words)
+            page.afterword(fit(words, max(page.left - 12, 60)))
         self._layout.settle_notes()
         return page.render()
 

@@ -17,13 +17,14 @@ _VALUE = re.compile(
 )
 _DIFFERENCE = re.compile(r"(?:E\s)?\s*(?:[-+](?![-+]{2})|\d+ +[-+] )")
 _POINTED = re.compile(r"\s*(?:>+ *\d+ *[|│┃]|>\s)")
-_SOURCE = re.compile(r"\s*\d* *[|│┃╵]")
+_SOURCE = re.compile(r"\s*+\d* *[|│┃╵]")
 _UNDERLINE = re.compile(r"[\s|│┃╵·]*(?:[~^]|-+ \w|─{2})")
 _DECORATION = re.compile(r"[\W_]*$|E[\s?^+~-]*$")
 _DIGITS = str.maketrans("", "", "0123456789")
 _FRAMES_NEAR = 3
 _LINES_NEAR = 3
 _ALIKE = 4
+_LONG_REPORT = 60
 
 
 class Evidence:
@@ -56,8 +57,10 @@ class Evidence:
             return ranks | {index: EVIDENCE if detail(texts[index]) else CONTEXT for index in rest}
         proposed = self._by_look(finding, report) | self._by_frames(finding, report)
         proposed |= dict.fromkeys(finding.headlines, EVIDENCE)
+        first = self._differences(report, proposed) if len(report) > _LONG_REPORT else {}
+        proposed |= first
         alike: Counter[str] = Counter()
-        for index, rank in sorted(proposed.items(), key=lambda item: item[::-1]):
+        for index, rank in sorted(proposed.items(), key=lambda item: (item[1], item[0] not in first, item[0])):
             shape = texts[index].translate(_DIGITS)
             alike[shape] += 1
             if index not in ranks and rank < MINOR and alike[shape] <= _ALIKE:
@@ -66,6 +69,18 @@ class Evidence:
         alarming = [index for index in printed[-300:] if alarms.level(texts[index]) >= alarms.WEAK]
         distinct = {texts[index].translate(_DIGITS): index for index in [*printed[-4:], *alarming]}
         return ranks | {index: OUTPUT for index in [*printed[:1], *reversed(distinct.values())] if index not in ranks}
+
+    def _differences(self, report: list[int], proposed: dict[int, int]) -> dict[int, int]:
+        """In a long comparison, the lines that differ and the keys that they lie under go before all that is equal."""
+        texts, found = self._texts, {}
+        differing = [at for at, index in enumerate(report) if _DIFFERENCE.match(texts[index])]
+        for at in [at for at in differing if proposed.get(report[at]) == EVIDENCE][: 2 * _ALIKE]:
+            found[report[at]], depth = EVIDENCE, _depth(texts[report[at]])
+            for index in reversed(report[max(at - _LONG_REPORT, 0) : at]):
+                if texts[index].endswith(("{", "[")) and ":" in texts[index] and _depth(texts[index]) < depth:
+                    found[index], depth = EVIDENCE, _depth(texts[index])
+        pointed = [index for index in report if proposed.get(index) == EVIDENCE and _POINTED.match(texts[index])]
+        return found and found | dict.fromkeys(pointed, EVIDENCE)
 
     def core(self, finding: Finding) -> list[int]:
         """What stands alone: the heading, the first and last headline of a chain, and the place."""
@@ -194,6 +209,10 @@ class Evidence:
                 lead = [line for line in source[max(0, position - 5) : position] if indentation(self._texts[line]) > 3]
                 return dict.fromkeys(lead, CONTEXT if rank == EVIDENCE else MINOR) | {index: rank}
         return {}
+
+
+def _depth(text: str) -> int:
+    return len(text) - len(text.removeprefix("E").lstrip(" +-"))
 
 
 def states_a_value(text: str) -> bool:

@@ -114,3 +114,27 @@ def test_causes_say_what_where_and_how_often():
     start, end = second["range"]
     block = data.decode().split("\n")[start - 1 : end]
     assert "test_net[27]" in block[0] and "priced line 0 at 27" in block[-1]
+
+
+def test_a_long_comparison_shows_what_differs_and_under_which_keys():
+    equal = [f"E           '{'k' * (n % 40)}{'j' * (n // 40)}': 'same'," for n in range(200)]
+    differing = [
+        "E           'mailer': {",
+        "E               'port': 25,",
+        "E         -     'tls': 1,",
+        "E         +     'tls': 0,",
+    ]
+    report = ["=== FAILURES ===", "___ test_config ___", "E       assert {'a': 1} == {'a': 2}", *equal, *differing]
+    summary = boundrun.summarize("\n".join([*report, "=== 1 failed in 0.1s ==="]), exit=1, budget=200).summary
+    assert "'mailer': {" in summary and "'tls': 1" in summary and "'tls': 0" in summary
+
+
+def test_rules_that_get_no_line_are_named_with_their_counts():
+    rare = [f"  {n}:1  warning  Something is amiss with the form of this one line  rule-{n}" for n in range(1, 60)]
+    lines = [
+        "/app/a.js",
+        *rare,
+        *["  7:1  warning  No semicolon  semi"] * 90,
+        "✖ 149 problems (0 errors, 149 warnings)",
+    ]
+    assert "are not shown: semi (90), " in boundrun.summarize("\n".join(lines), exit=0).summary

@@ -198,3 +198,8 @@ def test_output_cannot_pass_for_boundruns_own_lines(count):
 def test_unrecognised_output_that_fits_is_whole():
     lines = routine(140)
     assert summary_of(lines).splitlines()[:-1] == lines
+
+
+def test_progress_that_is_redrawn_by_backspaces_is_gone():
+    line = "".join(f"{n}% building" + "\b" * 12 + " " * 12 + "\b" * 12 for n in range(10, 99)) + "Error: no entry"
+    assert summary_of([line]).startswith("Error: no entry\n")
