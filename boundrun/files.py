@@ -93,6 +93,14 @@ def remove_older(folder: str, oldest_kept: float) -> None:
                 continue
 
 
+def absolute(path: str) -> str:
+    """In a deleted working folder a relative path stays one, so that it fails where it is used and not here."""
+    try:
+        return os.path.abspath(os.path.expanduser(path))
+    except OSError:
+        return os.path.join(os.curdir, path)
+
+
 def is_within(path: str, folder: str) -> bool:
     """Whether the path, with its links followed, is the folder or lies below it."""
     return os.path.join(os.path.realpath(path), "").startswith(os.path.join(os.path.realpath(folder), ""))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from boundrun.errors import UsageError, nearest, reason
-from boundrun.files import is_within, with_tilde
+from boundrun.files import absolute, is_within, with_tilde
 from boundrun.project import find_upwards, project_of, working_folder
 from boundrun.store import parsed
 
@@ -154,7 +154,7 @@ def user_file() -> str:
     base = os.environ.get("XDG_CONFIG_HOME", "")
     usual = os.path.join(base if os.path.isabs(base) else os.path.expanduser("~/.config"), "boundrun", "config.toml")
     if home := os.environ.get("BOUNDRUN_HOME"):
-        moved = os.path.abspath(os.path.join(os.path.expanduser(home), "config.toml"))
+        moved = os.path.join(absolute(home), "config.toml")
         if os.path.exists(moved) or not os.path.exists(usual):
             return moved
     return usual

@@ -1,5 +1,6 @@
 """Store a log that exists already, such as a CI job's, as a run, and summarise it."""
 
+import codecs
 import os
 from functools import partial
 
@@ -42,6 +43,9 @@ def main(arguments: list[str]) -> int:
     record = Record(argv=["summarize", args.file], name=args.name, handler=args.handler, exit=args.exit)
     job = Job(record, settings, with_causes=args.json)
     with open(0 if args.file == "-" else args.file, "rb") as file, open(args.baseline or os.devnull, "rb") as passing:
+        for name, log in (("log", file), ("baseline", passing)):
+            if log.peek().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # as PowerShell's > writes it
+                job.notes.append(f"the {name} is not UTF-8, so some of it is misread; try: iconv -f UTF-16 -t UTF-8")
         if args.baseline:
             job.baseline = lambda: iter(partial(passing.read, CHUNK_BYTES), b"")
         result = runner.take_in(job, iter(partial(file.read, CHUNK_BYTES), b""))

@@ -68,6 +68,8 @@ def whole(value: object) -> int | None:
 
 
 def count(value: object) -> int:
+    if isinstance(value, float) and value.is_integer():  # JSON makes no difference between 40 and 40.0
+        value = int(value)
     return value if type(value) is int and 0 < value < _MOST_TOKENS else 0
 
 

@@ -40,6 +40,8 @@ def _create(record: Record, root: str, log_folder: str | None) -> int:
     log_fd = None
     try:
         if log_folder:
+            if files.is_within(log_folder, record.cwd):
+                os.stat(record.cwd)  # a working folder that was deleted is not ours to bring back
             _prepare_own_folder(log_folder)
         record.log = os.path.join(log_folder or os.path.join(root, "logs"), _log_name(record))
         log_fd = files.open_private(record.log, os.O_RDWR | os.O_EXCL)

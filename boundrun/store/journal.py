@@ -82,6 +82,8 @@ class Locked:
 
     def append(self, line: str) -> None:
         size = os.fstat(self._fd).st_size
+        if size and os.pread(self._fd, 1, size - 1) != b"\n":  # a damaged end must not swallow the new line
+            line = "\n" + line
         try:
             files.write_all(self._fd, f"{line}\n".encode())
         except OSError:  # half a line would spoil the next one

@@ -6,12 +6,12 @@ import errno
 import os
 import stat
 
-from boundrun.files import make_private_folder
+from boundrun.files import absolute, make_private_folder
 
 
 def state_folder() -> str:
     if moved := os.environ.get("BOUNDRUN_HOME"):
-        return os.path.abspath(os.path.expanduser(moved))
+        return absolute(moved)
     base = os.environ.get("XDG_STATE_HOME", "")
     return os.path.join(base if os.path.isabs(base) else os.path.expanduser("~/.local/state"), "boundrun")
 
@@ -35,14 +35,16 @@ def searched_folders() -> list[str]:
     """Claude Code's sandbox moves TMPDIR into a folder of its own, where those outside it have to look too."""
     temporary = temporary_folder()
     base, name = os.path.split(temporary)
-    sandboxed = os.path.join(base, f"claude-{os.geteuid()}", name)
-    return [state_folder(), *filter(_is_ours_alone, (temporary, sandboxed))]
+    sandbox = os.path.join(base, f"claude-{os.geteuid()}")
+    # Whoever can write in that folder could swap the store inside it after we have looked.
+    inside = [os.path.join(sandbox, name)] if _is_ours_alone(sandbox, denied=0o022) else []
+    return [state_folder(), *filter(_is_ours_alone, (temporary, *inside))]
 
 
-def _is_ours_alone(folder: str) -> bool:
+def _is_ours_alone(folder: str, denied: int = 0o077) -> bool:
     """Anyone can plant a link or a folder at a known name under /tmp."""
     try:
         status = os.lstat(folder)
     except OSError:
         return False
-    return stat.S_ISDIR(status.st_mode) and status.st_uid == os.geteuid() and not status.st_mode & 0o077
+    return stat.S_ISDIR(status.st_mode) and status.st_uid == os.geteuid() and not status.st_mode & denied

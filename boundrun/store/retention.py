@@ -6,7 +6,7 @@ import os
 import time
 
 from boundrun import files
-from boundrun.store.journal import Locked, journal_path, journals_of
+from boundrun.store.journal import Locked, journal_path, journals_of, newest_first
 from boundrun.store.record import Record, failures_path, load_if_sound, record_path
 
 MEGABYTE = 1 << 20
@@ -46,7 +46,9 @@ def sweep(root: str, keep_days: float, keep_mb: float, dry_run: bool = False) ->
     stored = {run_id: load_if_sound(root, run_id) for run_id in stored_ids(root)}
     if not stored:
         return 0, 0
-    records = sorted(filter(None, stored.values()), key=lambda record: record.started)
+    # By the journal, since the clock may have been set back.
+    newer = {run_id: count for count, run_id in enumerate(newest_first(journal_path(root, "all")))}
+    records = sorted(filter(None, stored.values()), key=lambda run: (-newer.get(run.id, len(newer)), run.started))
     sizes = {record.id: _size(record.log) for record in records}
     total, oldest_kept = sum(sizes.values()), time.time() - keep_days * _DAY_S
     due = []
@@ -59,6 +61,7 @@ def sweep(root: str, keep_days: float, keep_mb: float, dry_run: bool = False) ->
         for record in due:
             _remove_files(record)
         _remove_damaged(root, [run_id for run_id, record in stored.items() if record is None], oldest_kept)
+        _remove_left_by_kills(root)
         for path in {journal_path(root, "all"), *(path for record in due for path in journals_of(record))}:
             with Locked(path) as journal:
                 journal.replace([one for one in journal.lines() if os.path.exists(record_path(root, one))])
@@ -93,16 +96,36 @@ def _remove_files(record: Record) -> None:
 
 def _remove_damaged(root: str, run_ids: list[str], oldest_kept: float) -> None:
     """A damaged record goes when its file is old, together with the log that bears its id."""
-    from glob import escape, glob
-
     for run_id in run_ids:
         path = record_path(root, run_id)
-        for log in glob(os.path.join(escape(root), "logs", f"{'[0-9]' * 8}-*-{escape(run_id)}.log")):
+        for log in _logs_of(root, run_id):
             settled = os.path.getmtime(log) < min(oldest_kept, time.time() - _SETTLED_S)
             if settled and not Record(log=log).is_being_written():
                 files.remove(log)
                 files.remove(failures_path(root, run_id))
                 files.remove(path)
+
+
+def _remove_left_by_kills(root: str) -> None:
+    """Drafts that never replaced their file, and records that were claimed but never written."""
+    from glob import escape, glob
+
+    drafts = [f"{folder}/*.{'[0-9a-f]' * 8}.tmp" for folder in ("runs", "index")]
+    for pattern in (*drafts, "runs/?????.json"):
+        for path in glob(os.path.join(escape(root), pattern)):
+            try:
+                status = os.lstat(path)
+            except OSError:  # another boundrun was quicker
+                continue
+            unused = pattern in drafts or not (status.st_size or _logs_of(root, os.path.basename(path)[:-5]))
+            if unused and status.st_mtime < time.time() - _SETTLED_S:
+                files.remove(path)
+
+
+def _logs_of(root: str, run_id: str) -> list[str]:
+    from glob import escape, glob
+
+    return glob(os.path.join(escape(root), "logs", f"{'[0-9]' * 8}-*-{escape(run_id)}.log"))
 
 
 def _size(path: str) -> int:
