@@ -10,11 +10,17 @@ import time
 from contextlib import contextmanager, suppress
 
 import psutil
+import pytest
 
 BOUNDRUN = [sys.executable, "-m", "boundrun"]
 DEADLINE_S = 60
 # In two pieces, so that no secret scanner takes this file for a leak.
 TOKEN = "ghp_" + "Zq7Lm2Xv9Rt4Bn8Kc3Wd6Hy1Js5Fg0Pa2Ue7"
+
+
+def needs_linux(why):
+    """Skips on macOS, and under tests/portable, which takes splice away together with /proc and the pipe's size."""
+    return pytest.mark.skipif(not hasattr(os, "splice"), reason=why)
 
 
 def boundrun(*args, env=None, input=None, text=True, **options):

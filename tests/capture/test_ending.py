@@ -6,7 +6,19 @@ from pathlib import Path
 
 import pytest
 
-from support import DEADLINE_S, as_json, is_alive, latest_log, on_terminal, python, sh, started, until_exists, wait_for
+from support import (
+    DEADLINE_S,
+    as_json,
+    is_alive,
+    latest_log,
+    needs_linux,
+    on_terminal,
+    python,
+    sh,
+    started,
+    until_exists,
+    wait_for,
+)
 
 # Four descendants: a plain one, one deaf to TERM, one in its own session, and a daemon that left its parent too.
 TREE = """
@@ -72,6 +84,7 @@ def test_words_said_while_being_ended_are_kept(cli):
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+@needs_linux("a daemon that left its parent is found through /proc")
 def test_ending_signal_ends_the_tree_and_still_prints(number):
     with started(*python(TREE)) as process:
         wait_for(Path("ready").exists)

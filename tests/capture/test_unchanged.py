@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from support import BOUNDRUN, DEADLINE_S, as_json, latest_log, python, sh
+from support import BOUNDRUN, DEADLINE_S, as_json, latest_log, needs_linux, python, sh
 
 either_way = pytest.mark.parametrize("way", [[], ["--pty"]], ids=["pipe", "pty"])
 
@@ -84,7 +84,15 @@ def test_sigpipe_is_not_ignored(cli, way):
 
 
 @either_way
-@pytest.mark.parametrize("locale", [{}, {"LANG": "C"}, {"LC_CTYPE": "C"}, {"LC_CTYPE": "C.UTF-8"}])
+@pytest.mark.parametrize(
+    "locale",
+    [
+        {},
+        {"LANG": "C"},
+        pytest.param({"LC_CTYPE": "C"}, marks=needs_linux("only /proc keeps the value that Python overwrote")),
+        {"LC_CTYPE": "C.UTF-8"},
+    ],
+)
 def test_environment_is_the_callers(cli, monkeypatch, locale, way):
     monkeypatch.delenv("LANG")
     cli(*way, "env", env=locale)
@@ -105,6 +113,7 @@ def test_reopening_stderr_loses_nothing(cli):
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs node")
+@needs_linux("only Linux can enlarge a pipe")
 def test_node_exiting_at_once_loses_nothing():
     result = as_json("--json", "node", "-e", "process.stdout.write('0123456789\\n'.repeat(56000)); process.exit(3)")
     assert (result["exit"], result["bytes"]) == (3, 616_000)

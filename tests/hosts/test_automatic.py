@@ -13,7 +13,7 @@ import pytest
 from boundrun.hosts import faults
 from boundrun.hosts.claude_code.shim import command_in
 from boundrun.shell import commands_in
-from support import until_exists, wait_for
+from support import needs_linux, until_exists, wait_for
 
 SHIM = "import sys; from boundrun.hosts.entry import shim; shim(sys.argv[1], sys.argv[2], sys.argv[3:])"
 TESTS = (Path(__file__).parents[1] / "samples/pytest/fail/output.log").read_text()
@@ -170,6 +170,7 @@ def test_a_script_of_an_unknown_shape_runs_and_is_reported():
         ('echo "$({flood})"', False),
     ],
 )
+@needs_linux("a shim learns from /proc where its output goes")
 def test_a_codex_shim_acts_only_on_what_goes_to_the_model(scratch, script, wrapped):
     flood = shlex.join([sys.executable, "-c", SHIM, "codex", str(scratch.tmp / "flood"), "flood"])
     env = {**os.environ, "CODEX_TOOL_CALL_ID": "call_1", "CODEX_THREAD_ID": "thread"}
