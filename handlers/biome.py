@@ -23,7 +23,7 @@ HANDLER = Handler(
         Block(
             r"::(?:(?P<severity>error|warning)|notice) title=(?P<rule>(?:lint"
             r"|assist)/[\w/]+|format|parse|organizeImports)"
-            r",file=(?P<file>[^,]+),line=(?P<line>\d+)[^:]*::(?P<message>.*)",
+            r",file=(?P<file>[^,]+),line=(?P<line>\d++)[^:]*::(?P<message>.*)",
             severity="warning",
         ),
     ],

@@ -42,7 +42,7 @@ HANDLER = Handler(
     blocks=[
         Block(r"------$", then=r" > \[", severity="noise", last=r"------$"),
         Block(
-            r"(?P<file>\S*(?:Dockerfile|Containerfile)\S*):(?P<line>\d+)$",
+            r"(?P<file>(?>\S*?(?:Dockerfile|Containerfile))\S*):(?P<line>\d+)$",
             then=r"-{10,}$",
             last=r"-{10,}$",
             headline=r" +\d+ \| >>>",

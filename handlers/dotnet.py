@@ -2,16 +2,16 @@
 
 from boundrun.summary.rules import Block, Handler, any_of
 
-_PLACE = r" *(?:\d+>)?(?P<file>[^\s(](?:[^(]|\((?!\d))*?)(?:\((?P<line>\d+)[,\d]*\) ?| ): "
+_PLACE = r" *(?:\d+>)?(?P<file>[^\s(](?:[^(]|\((?!\d))*?)(?:\((?P<line>\d++)[,\d]*\) ?| ): "
 _SAYS = (
     r"(?:fatal )?(?P<severity>error"
-    r"|warning) (?P<rule>(?!TS\d)[A-Za-z]+\d{3,5}): (?P<message>.+?)(?: \[[^\[]+proj[^\[]*\])?$"
+    r"|warning) (?P<rule>(?!TS\d)[A-Za-z]+\d{3,5}): (?P<message>.+?)(?: \[(?>[^\[]+?proj)[^\[]*\])?$"
 )
 _BUILT = r"Build (?:succeeded|FAILED)\.$|Build (?:succeeded|failed) (?:with \d|in \d)"
 _TESTED = r"(?:Passed|Failed)! +- Failed: |Test Run (?:Successful|Failed|Aborted)\.|Test (?:run )?summary: "
 _CRASH = r"Unhandled [Ee]xception[.:] +(?P<message>\w+\.[\w.]+.*)"
 _TIME = r" \[[<\d][\d .a-z]*\]$"
-_AT = r"\s+at .* in (?P<file>.+):line (?P<line>\d+)$"
+_AT = r"\s+at (?=.*:line \d+$).* in (?P<file>.+):line (?P<line>\d+)$"
 
 HANDLER = Handler(
     "dotnet",

@@ -2,7 +2,8 @@
 
 from boundrun.summary.rules import Block, Handler, any_of
 
-_FILE = r"(?:[A-Z]:)?[^\s:]+(?:\.(?:[chCHSm]|cc|hh|mm|[chit]pp|[ch]xx|[ch]\+\+|cuh?|tcc|in[clo]|def)|/c\+\+/[^\s:.]+)"
+_SUFFIX = r"\.(?:[chCHSm]|cc|hh|mm|[chit]pp|[ch]xx|[ch]\+\+|cuh?|tcc|in[clo]|def)"
+_FILE = r"(?:[A-Z]:)?[^\s:]+(?:" + _SUFFIX + r"|/c\+\+/[^\s:.]{1,80})"
 _PLACE = rf"(?P<file>{_FILE}):(?P<line>\d+):(?:\d+:)? "
 _MESSAGE = r"(?P<message>.+?)(?: \[(?:-Werror[=,])?(?P<rule>-?[\w+=.-]+)(?:,-warnings-as-errors)?\])?$"
 _INCLUDED = r"In file included from |\s+from \S+:\d+[,:]"

@@ -15,7 +15,7 @@ HANDLER = Handler(
     signature=any_of(
         r"diff --git |" + _COMMIT + r"(?: \(.*\))?$",
         r"On branch \S|HEAD detached |(?:interactive )?rebase in progress",
-        r"CONFLICT \(|Auto-merging \S| ! \[(?:remote )?rejected\]|To \S+(?:\.git|:\S+)$",
+        r"CONFLICT \(|Auto-merging \S| ! \[(?:remote )?rejected\]|To (?=\S+$)\S+(?:\.git|:\S+)$",
     ),
     command=r"git (?:-[cC] \S+ |--\S+ )*(?:diff|show|log|status|blame|grep|ls-files|branch|tag|reflog|stash show)\b",
     totals=any_of(
@@ -26,7 +26,7 @@ HANDLER = Handler(
     keep=any_of(
         r"On branch |HEAD detached |(?:interactive )?rebase in progress|Your branch "
         r"|You (?:have unmerged|are currently)",
-        r"To \S+(?:\.git|:\S+)$| [ *+-] +(?:\[[a-z ]+\]|[0-9a-f]+\.\.+[0-9a-f]+) +\S+ -> ",
+        r"To (?=\S+$)\S+(?:\.git|:\S+)$| [ *+-] +(?:\[[a-z ]+\]|[0-9a-f]+\.\.+[0-9a-f]+) +\S+ -> ",
         r"hint: .*(?:--continue|--abort|Updates were rejected)|\[\S+ (?:\(root-commit\) )?[0-9a-f]{7,}\] ",
         r"Updating [0-9a-f]+\.\.|Fast-forward$|## \S+(?:\.\.\.\S+.*)?$",
     ),

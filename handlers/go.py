@@ -20,7 +20,8 @@ HANDLER = Handler(
         Block(_DIAGNOSTIC + r"too many errors$", severity="noise"),
         Block(_DIAGNOSTIC + r"(?P<message>.+)", body=r"\t", detail=r"\t"),
         Block(
-            r"go: (?P<message>\S+ (?:requires|imports)$|\S+@\S+: .+|updates to go\.mod needed.*|errors parsing .+)",
+            r"go: (?P<message>\S+ (?:requires|imports)$|(?>\S+?@)\S+: .+"
+            r"|updates to go\.mod needed.*|errors parsing .+)",
             detail=r"\t",
         ),
     ],

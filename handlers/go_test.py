@@ -12,7 +12,7 @@ _EVENT = r"=== (?:RUN|CONT|NAME|PAUSE) +"
 _VERDICT = r"\s*--- (?:(?P<failed>FAIL)|PASS|SKIP): (?P<name>\S+) \("
 _BETWEEN = any_of(_EVENT, r"\s*--- (?:FAIL|PASS|SKIP): ", _RECORD)
 _OUTPUT = r"(?:build-)?output\",(?:\"(?:Package|Test)\":\"(?:[^\"\\]|\\.)*\",)*\"Output\":\""
-_TEXT = r"(?P<text>.*?)(?:(?:\\n)?\"(?:,\"\w+\":\"[\w-]*\")*\})?$"
+_TEXT = r"(?P<text>.*?)(?:(?:\\n)?\"(?:,\"\w+\":\"[\w-]*\"){0,8}\})?$"
 _BENCHMARK = r"Benchmark\S*\s+\d+\s+[\d.]+ ns/op"
 _INDENTED = r"\s+(?!\s|--- )"
 _SAYS = r"\s+[\w.-]+\.go:\d+: (?!\\n)\S|\s+(?:\\t)?Error: "

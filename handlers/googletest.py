@@ -3,7 +3,7 @@
 from boundrun.summary.rules import Block, Handler, any_of
 
 _RUN = r"\[ RUN      \] (?P<name>\S+)"
-_FAILED = r"\[  FAILED  \] (?P<name>[^\s,]+\.[^\s,]+)"
+_FAILED = r"\[  FAILED  \] (?P<name>(?>[^\s,]+\.[^\s,]+))"
 _FAILURE = r"(?:\S.*:\d+|unknown file): Failure$|\S.*\(\d+\): error: "
 
 HANDLER = Handler(

@@ -9,7 +9,7 @@ HANDLER = Handler(
     "test",
     signature=r"Test Suites: +\d|  ● .* › |  ● Test suite failed to run",
     totals=r"(?:Test Suites|Tests): +\d|Snapshots: +\d+ (?:failed|written|updated|obsolete)",
-    stopped=r"Test Suites: .*\d+ of \d+ total",
+    stopped=r"Test Suites: .*\d of \d+ total",
     keep=any_of(
         r"Jest: .*(?:threshold|[Cc]overage)",
         r"Jest did not exit|A worker process has failed|Jest has detected the following|No tests found",

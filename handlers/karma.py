@@ -4,7 +4,7 @@ from boundrun.handlers._javascript import COVERAGE, NOWHERE
 from boundrun.summary.rules import Block, Handler, any_of
 
 _BROWSER = r"[A-Z][A-Za-z ]{1,30} [\d.]+ \([^()]+\)"
-_EXECUTED = _BROWSER + r": Executed \d+ of \d+"
+_EXECUTED = _BROWSER + r": Executed \d+ of \d++"
 _STAMP = r"(?:\d\d \d\d \d{4} [\d:.]+:)?"
 
 HANDLER = Handler(

@@ -8,8 +8,8 @@ _COMPILER = r"(?:ccache )?(?:\S*[/-])?(?:g?cc|[gc]\+\+|clang(?:\+\+)?)(?:-[\d.]+
 HANDLER = Handler(
     "make",
     "runner",
-    signature=_MAKE + r"(?:\*\*\* |Entering dir|Nothing to be done)|\S*[Mm]akefile\S*:\d+: \*\*\* ",
-    command=r"g?make(?!\S)(?!.* (?:-[a-zA-Z]*n[a-zA-Z]*|--dry-run|--just-print)(?!\S))",
+    signature=_MAKE + r"(?:\*\*\* |Entering dir|Nothing to be done)|(?>\S*?[Mm]akefile)\S*:\d+: \*\*\* ",
+    command=r"g?make(?!\S)(?!.* (?:-[a-mo-zA-Z]*n[a-zA-Z]*|--dry-run|--just-print)(?!\S))",
     totals=r"# (?:TOTAL|PASS|FAIL|ERROR): +[1-9]",
     noise=any_of(
         _MAKE

@@ -8,8 +8,8 @@ _LIST = r"There w(?:as|ere) \d+ "
 _TRIGGERED = r"\d+ tests? triggered \d"
 _VERDICT = r"(?:FAILURES|ERRORS|WARNINGS)!$|OK, but "
 _END = any_of(r"--$", _LIST, _TRIGGERED, _VERDICT, r"Generating code coverage")
-_ITEM = r"\d+\) (?P<name>.+?)(?: \(.*\))?$"
-_PLACE = r"[ │╵]*(?P<file>[^\s:]+\.php):(?P<line>\d+)$"
+_ITEM = r"\d+\) (?P<name>(?=.*\)$).+?(?= \()|.+)"
+_PLACE = r"[ │╵]*+(?P<file>[^\s:]+\.php):(?P<line>\d+)$"
 _SAYS = r"[ │├]*(?:Failed asserting|[\w\\]*(?:Exception|Error)\w{0,30}: )"
 
 HANDLER = Handler(
@@ -38,7 +38,7 @@ HANDLER = Handler(
         Block(_ITEM, severity="warning", after=any_of(_LIST, _TRIGGERED), until=_TOTALS, end=_END, location=_PLACE),
         Block(r"Summary of non-successful tests:", severity="noise", end=_VERDICT),
         Block(
-            r" ✘ (?P<name>.+?)(?: +\[?[\d.]+ ms\]?)?$",
+            r" ✘ (?P<name>.+?)(?:(?<! ) +\[?[\d.]+ ms\]?)?$",
             after=_BANNER,
             until=r"Summary of non-successful tests:|" + _TOTALS,
             headline=_SAYS,

@@ -14,7 +14,7 @@ HANDLER = Handler(
     signature=any_of(_RUNNING, r"  \d+\) " + _TEST),
     totals=(
         r"  \d+ (?:failed|flaky|skipped|interrupted|did not run"
-        r"|passed(?: \([\d.]+\w+\))?)$|  \d+ errors? w\w+ not a part"
+        r"|passed(?: \([\d.]++\w*\))?)$|  \d+ errors? w\w+ not a part"
     ),
     keep=r"    " + _TEST,
     noise=any_of(
@@ -33,7 +33,7 @@ HANDLER = Handler(
             detail=r" +(?:Locator: |- waiting for |║ +npx )",
             minor=r" +(?:Error Context: |attachment #|test-results/|Usage:|npx playwright show-trace|║)",
         ),
-        Block(r"  [✘x] +\d+ " + _TEST + r"(?P<name>.+?)(?: \(retry #\d+\))?(?: \([\d.]+\w+\))?$", mention=True),
+        Block(r"  [✘x] +\d+ " + _TEST + r"(?P<name>.+?)(?: \(retry #\d+\))?(?: \([\d.]++\w*\))?$", mention=True),
         Block(r"    " + _NAMED, after=r"  \d+ failed$", until=r"  \d+ (?!failed)", mention=True),
     ],
 )

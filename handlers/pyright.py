@@ -3,7 +3,7 @@
 from boundrun.summary.rules import Block, Handler, any_of
 
 _TOTALS = r"\d+ errors?, \d+ warnings?, \d+ (?:informations?|infos?|notes?)$"
-_SAYS = r" +(?P<file>\S.*\.pyi?):(?P<line>\d+):\d+ - (?P<severity>error|warning|information|note): "
+_SAYS = r"(?> +(?P<file>\S.*\.pyi?):(?P<line>\d+):\d+ - (?P<severity>error|warning|information|note): )"
 _RULE = r" \((?P<rule>report\w+)\)$"
 
 HANDLER = Handler(

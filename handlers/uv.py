@@ -14,7 +14,8 @@ HANDLER = Handler(
     signature=any_of(_COUNT, rf"(?:error:| +×) (?:{_OWN})"),
     # No totals: `uv run` prints its counts before the program starts, so they do not say that anything ended.
     keep=any_of(_COUNT, r"Creating virtual environment at: |Successfully built \S+\.(?:whl|gz)$|Updated \S+ v\S+ -> v"),
-    noise=r"Prepared \d+ packages? in | *Download(?:ing|ed) [\w.-]+(?: \([\d.]+\w+\))?$| +Buil(?:ding|t) \S+(?: @ |==)",
+    noise=r"Prepared \d+ packages? in | *Download(?:ing|ed) [\w.-]+(?: \([\d.]++\w*\))?$"
+    r"| +Buil(?:ding|t) \S+(?: @ |==)",
     blocks=[
         Block(
             rf"(?:error:| +×) (?P<message>(?:{_OWN}).*)",

@@ -22,7 +22,7 @@ _LABEL_BYTES = 160
 _VALUE_LINES = 40
 _INCIDENTAL = re.compile(
     r"\b0x[0-9a-fA-F]{4,}|@[0-9a-f]{6,}\b|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"  # addresses and ids
-    r"|(?:/private)?/(?:tmp|var/folders|var/tmp)/[^\s'\":]*|\b(?:pytest-|tmp|temp)[\w-]*\d[\w-]*|\btmp\w{6,8}\b"
+    r"|(?:/private)?/(?:tmp|var/folders|var/tmp)/[^\s'\":]*|\b(?:pytest-|tmp|temp)[\w-]{0,100}\d[\w-]*|\btmp\w{6,8}\b"
     r"|(?<=\.\.\.)(?:[0-9a-fx]{1,16}(?=>)|[\w-]*/[\w/-]+)|(?<=0x)[0-9a-f]*(?=\.\.\.)"  # their stumps after a cut
     r"|(?<![\w.])\d+(?:\.\d+)? ?(?:[nµum]s|s|secs?|seconds)\b"
     r"|\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[.,]\d+Z?|^\W{0,3}(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d\S*"

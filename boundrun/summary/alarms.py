@@ -35,7 +35,7 @@ _PASSED = re.compile(
     r"\s*(?:[✓✔√☑✅○↓]|ok\b|\[ *(?:OK|ok|PASS|RUN) *\]|\(pass\)|PASS(?:ED)?\b|--- (?:PASS|SKIP)|=== RUN)"
 )
 _ENDS_PASSED = re.compile(
-    r"(?:\.\. ?(?:ok|OK|[Pp]assed|skipped)|\bPASS(?:ED)?\b[ |]*(?:\[ *\d+%\]|\([^()]*\))?"
+    r"(?:\.\. ?(?:ok|OK|[Pp]assed|skipped)|\bPASS(?:ED)?\b[ |]*+(?:\[ *\d+%\]|\([^()]*\))?"
     r"|\[ *OK *\]| passed \(.{1,20}\)\.?)\s*$"
 )
 _COUNT_OF_NONE = re.compile(

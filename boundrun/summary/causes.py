@@ -10,7 +10,7 @@ from boundrun.summary.findings import Finding
 _PATH = re.compile(r"(?<![\w'\"‘`./\\@~-])[\w.@~-]*(?:[/\\][\w.@~-]+)+(?::\d+)*")
 _PLACE = re.compile(r"(?<![\w.-])[\w.-]+\.\w{1,5}(?::\d+)+")
 _NUMBER = re.compile(r"\b(?:0x[0-9a-fA-F]+|(?=[a-f]*\d)[0-9a-f]{6,})\b|-?\d+(?:[.,:]\d+)*")
-_QUOTED = re.compile(r"""(?<!\w)'[^']*'|"[^"]*"|`[^`]*[`']|‘[^’]*’|\[[^\]]*\]|\{[^}]*\}""")
+_QUOTED = re.compile(r"""(?<!\w)'[^']*'|"[^"]*"|`[^`]*[`']|‘[^‘’]*’|(?:\[[^\[\]]*+){1,8}\]|(?:\{[^{}]*+){1,8}\}""")
 # More wordings of one kind than this are one cause with many instances.
 _WORDINGS = 6
 _WORDINGS_OF_A_RULE = 3

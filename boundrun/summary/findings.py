@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _LONGEST = 5000
 _LONGEST_LEAD = 200
 _FIELDS = ("name", "file", "line", "rule", "message", "severity")
-_GUTTER = re.compile(r"\s*>? *\d* *[|│]")
+_GUTTER = re.compile(r"\s*+>? *+\d* *[|│]")
 _SEPARATORS = re.compile(r"::| › | > |[\s.#/]+")
 _MILD = ("warn", "note", "info", "hint", "style", "help", "conv", "refac", "remark")
 

@@ -35,7 +35,7 @@ _FEW_ODD, _FEW_ODD_ASIDE = 25, 5
 _SAYS_NOTHING = re.compile(r"[\W_]*$")
 _STARTS_WITH_PLACE = re.compile(r"\W{0,4}(?:[\w./\\@+~-]+\.\w{1,9}[:(]\d|\d+:\d+ )")
 _COUNTS = re.compile(
-    r"(?i)\b\d+ (?:\w+ )?(?:pass|fail|error|warning|test|spec|example|problem|issue)|(?:pass|fail)\w*: +\d"
+    r"(?i)\b\d+ (?:\w+ )?(?:pass|fail|error|warning|test|spec|example|problem|issue)|(?:pass|fail)\w{0,20}: +\d"
 )
 
 
