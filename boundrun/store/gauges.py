@@ -74,10 +74,10 @@ class Held:
         return self._lock is not None
 
 
-def sweep(root: str, keep_days: float, most: int | None = None) -> None:
+def sweep(root: str, keep_days: float, most: int | None = None, folder: str = _FOLDER) -> None:
     oldest_kept = time.time() - keep_days * _DAY_S
     try:
-        with os.scandir(os.path.join(root, _FOLDER)) as entries:
+        with os.scandir(os.path.join(root, folder)) as entries:
             due = [entry.path for entry in entries if entry.stat(follow_symlinks=False).st_mtime < oldest_kept]
         for path in due[:most]:
             files.remove(path)

@@ -1,0 +1,69 @@
+"""What a conversation knows of a file: the text that it was last given, until its context is compacted."""
+
+import os
+import re
+from dataclasses import dataclass
+
+from boundrun.context.secret_files import holds_secrets
+from boundrun.files import read_chunks
+from boundrun.store import reads
+
+# Claude Code's row and Codex's. Inside a message the quotes would be escaped.
+_COMPACTION = re.compile(rb'"subtype": ?"compact_boundary"|"type": ?"compacted"')
+_OVERLAP_BYTES = 40
+
+
+def forget(conversation: str) -> None:
+    """For every reader in the conversation, its subagents included."""
+    reads.forget(conversation)
+
+
+@dataclass(frozen=True)
+class Reader:
+    conversation: str
+    name: str  # the tool that it reads with, and the subagent where the host tells
+    transcript: str | None
+
+
+class Memory:
+    """One reader's, of one file. `text` is None if the reader does not have the file."""
+
+    def __init__(self, reader: Reader, path: str, keep_days: float) -> None:
+        self._path, self._transcript = path, reader.transcript
+        self._transcript_bytes = _size(reader.transcript)
+        self._copy = reads.Copy(reader.conversation, f"{reader.name}\0{os.path.realpath(path)}", keep_days)
+        self.text: str | None = None
+        self.was_withheld = False  # the last answer was a diff or one line
+        if (kept := self._copy.load()) and not self._was_compacted_after(kept[1]["transcript_bytes"]):
+            self.text, self.was_withheld = kept[0], kept[1]["withheld"]
+
+    def may_keep(self, text: str) -> bool:
+        """If not, an earlier copy goes too."""
+        if is_secret := holds_secrets(self._path, text):
+            self._copy.drop()
+        return not is_secret
+
+    def keep(self, text: str, withheld: bool) -> None:
+        self._copy.save(text, {"transcript_bytes": self._transcript_bytes, "withheld": withheld})
+
+    def _was_compacted_after(self, offset: int) -> bool:
+        """A transcript that shrank or cannot be read any more leaves it open, which counts as yes."""
+        if self._transcript is None or self._transcript_bytes <= offset:
+            return self._transcript_bytes < offset
+        try:
+            with open(self._transcript, "rb") as file:
+                rest = b""
+                for chunk in read_chunks(file.fileno(), self._transcript_bytes, offset):
+                    if _COMPACTION.search(rest + chunk):
+                        return True
+                    rest = chunk[-_OVERLAP_BYTES:]
+        except OSError:
+            return True
+        return False
+
+
+def _size(path: str | None) -> int:
+    try:
+        return os.path.getsize(path) if path else 0
+    except OSError:
+        return 0
