@@ -1,9 +1,12 @@
 """What the subcommands' parsers share."""
 
 import argparse
+import re
 from typing import NoReturn
 
 from boundrun.errors import UsageError
+
+_RANGE = re.compile(r"(\d{1,15})?(?:\s*([:-])\s*(\d{1,15})?)?")
 
 
 class Parser(argparse.ArgumentParser):
@@ -27,3 +30,17 @@ def count(text: str) -> int:
     if not text.isdecimal() or len(text) > 15:
         raise argparse.ArgumentTypeError(f"needs a whole number, not {text!r}")
     return int(text)
+
+
+def line_range(text: str, lines: int, holder: str) -> tuple[int, int]:
+    """The first and last line that `--lines` names, of a log or file that has so many."""
+    match = _RANGE.fullmatch(text.strip("[]., "))
+    if not match or not (match[1] or match[3]):
+        raise UsageError(f"--lines takes A:B or A-B, such as 30-527, not {text!r}")
+    first = max(1, int(match[1] or 1))
+    last = int(match[3]) if match[3] else max(lines, first) if match[2] else first
+    if last < first:
+        raise UsageError(f"--lines {text}: the end lies before the start")
+    if first > lines:
+        raise UsageError(f"{holder} has only {lines} lines")
+    return first, min(last, lines)

@@ -2,14 +2,13 @@
 
 import argparse
 import os
-import re
 import shlex
 import time
 from collections.abc import Iterable
 from itertools import chain
 
 from boundrun import fastjson, viewing
-from boundrun.cli.arguments import Parser, count
+from boundrun.cli.arguments import Parser, count, line_range
 from boundrun.cli.output import Printed, emit, emit_json
 from boundrun.closing import status
 from boundrun.digest import Job, analyse_run, digest
@@ -28,7 +27,6 @@ _EXAMPLES = """\
   boundrun show k3f9a --cause 2
   boundrun show k3f9a --raw > build.log
 """
-_RANGE = re.compile(r"(\d{1,15})?(?:\s*([:-])\s*(\d{1,15})?)?")
 _USUAL_LINES = 40
 _WIDEST_CUT = 51_200
 _FOLLOW_S = 0.1
@@ -105,18 +103,7 @@ def _chosen_lines(args: argparse.Namespace, record: Record, log: Log, settings: 
             raise UsageError(f"run {record.id} has {len(causes) or 'no'} causes, counted from 1")
         first, last = causes[args.cause - 1]
         return first, last
-    if args.lines is None:
-        return None
-    match = _RANGE.fullmatch(args.lines.strip("[]., "))
-    if not match or not (match[1] or match[3]):
-        raise UsageError(f"--lines takes A:B or A-B, such as 30-527, not {args.lines!r}")
-    first = max(1, int(match[1] or 1))
-    last = int(match[3]) if match[3] else max(log.lines, first) if match[2] else first
-    if last < first:
-        raise UsageError(f"--lines {args.lines}: the end lies before the start")
-    if first > log.lines:
-        raise UsageError(f"run {record.id} has only {log.lines} lines")
-    return first, min(last, log.lines)
+    return None if args.lines is None else line_range(args.lines, log.lines, f"run {record.id}")
 
 
 def _job(record: Record, settings: Settings, with_causes: bool = False) -> Job:

@@ -43,8 +43,8 @@ class Memory:
             self._copy.drop()
         return not is_secret
 
-    def keep(self, text: str, withheld: bool) -> None:
-        self._copy.save(text, {"transcript_bytes": self._transcript_bytes, "withheld": withheld})
+    def keep(self, text: str, withheld: bool) -> bool:
+        return self._copy.save(text, {"transcript_bytes": self._transcript_bytes, "withheld": withheld})
 
     def _was_compacted_after(self, offset: int) -> bool:
         """A transcript that shrank or cannot be read any more leaves it open, which counts as yes."""

@@ -41,15 +41,17 @@ class Copy:
         facts, _, text = body.decode(errors="surrogatepass").partition("\n")
         return text, fastjson.loads(facts)
 
-    def save(self, text: str, facts: dict[str, Any]) -> None:
+    def save(self, text: str, facts: dict[str, Any]) -> bool:
+        """Returns whether it was kept."""
         self.drop()
         body = f"{fastjson.dumps(facts)}\n{text}".encode(errors="surrogatepass")
         if len(body) > LARGEST_COPY_BYTES or not self._keep_days:
-            return
+            return False
         if root := _write(self._name, self._heading(body) + b"\n" + body):
             sweep(root, max(self._keep_days, 1), _PER_NEW_FILE)
             with suppress(OSError):  # another boundrun was quicker
                 _remove(sorted(_copies(root, self._conversation), key=os.path.getmtime)[:-MOST_COPIES])
+        return root is not None
 
     def drop(self) -> None:
         _remove(_paths(self._name))
