@@ -23,7 +23,7 @@ HANDLER = Handler(
     keep=any_of(
         _OBJECT + r"(?:Error|Unhealthy|Exited)",
         r"Digest: sha256:| \d+ warnings? found| - [A-Z]\w+: .*\(line \d+\)$|CONTAINER ID +IMAGE",
-        r"[0-9a-f]{12}  .*  (?:Exited \((?!0)|Restarting|Dead|Up .*\(unhealthy\))",
+        r"[0-9a-f]{12}  .*  (?:Exited \((?!0)|Restarting|Dead|Up .{0,40}\(unhealthy\))",
     ),
     noise=any_of(
         r"#\d+ (?!ERROR|WARN)(?:\[|[A-Za-z.])",

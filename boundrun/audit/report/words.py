@@ -18,7 +18,7 @@ def label(text: str, most: int = 160, inside: str = "") -> str:
     was_cut = len(text) >= _LABEL_LIMIT
     text = masked(text)
     if was_cut:  # so its last word may be such a half
-        text = re.sub(r"[^\s\"']+\Z", "", text[:_LABEL_LIMIT]) + "…"
+        text = re.sub(r"(?<![^\s\"'])[^\s\"']+\Z", "", text[:_LABEL_LIMIT]) + "…"
     text = printable(without_home(text.removeprefix(f"{inside}/") if inside else text))
     return text if len(text) <= most else text[: most - 1] + "…"
 

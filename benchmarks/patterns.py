@@ -1,0 +1,226 @@
+"""Every built-in pattern against long runs of its own pieces, to see that its time grows only with the length.
+
+The pieces come from the pattern's syntax tree and from recorded lines that it matches. It takes about five minutes.
+Arguments, if any, pick the patterns whose titles contain one of them.
+"""
+
+import ast
+import re
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib import import_module
+from itertools import islice, product
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import boundrun
+from boundrun.catalogue import built_in
+from boundrun.handlers import CUES
+from boundrun.summary import credentials
+from boundrun.summary.clean import clean_lines
+
+parser = import_module("re._parser")
+compiler = import_module("re._compiler")
+
+SHORT, LONG = 2000, 32_000
+# Linear is 16 times, quadratic 256. Below the floor, the time is too small to judge or to matter.
+MOST_GROWTH, FLOOR_S = 60, 0.002
+GIVE_UP_S = 0.3
+RECORDED_LINES = 3
+OPEN_ENDED = 500  # a repeat that may go on for longer than this
+NOT_PATTERNS = ("name", "kind", "severity")
+ALPHABET = "a1 A./:-_(\"'[=\\|>\t─é\n"
+ONE_CHARACTER = ("ANY", "IN", "NOT_LITERAL")
+ROOT = Path(boundrun.__file__).parent
+_CALL = re.compile(r"re\.(compile|match|fullmatch|search|sub|subn|split|findall|finditer)")
+# Handed to a function that only matches them.
+MATCHED_ELSEWHERE = ("hosts.install.jsonc._GAP", "hosts.install.jsonc._REST_OF_LINE")
+# The benchmark has to catch these, or its verdict on the others means nothing.
+KNOWN_SLOW = [(r"\s+$", True), (r"at .* in .*:\d+$", False), (r"(?:\w+ ?)+$", False), (r"\[[^\]]*\]", True)]
+
+Test = Callable[[str], object]
+
+
+def patterns() -> Iterator[tuple[str, str, Test]]:
+    for name in CUES:
+        handler = built_in(name)
+        for number, declaration in enumerate((handler, *handler.blocks)):
+            for field, text in vars(declaration).items():
+                if text and isinstance(text, str) and field not in NOT_PATTERNS:
+                    yield f"{name}{f'.blocks[{number - 1}]' * bool(number)}.{field}", text, re.compile(text).match
+    for literal, text in credentials._KINDS.items():
+        yield f"credentials {literal}", text, re.compile(text).findall
+    sources = {path: path.read_text() for path in sorted(ROOT.rglob("*.py"))}
+    everything = "".join(sources.values())
+    for path, source in sources.items():
+        for title, compiled, is_searched in in_module(path, source, everything):
+            yield title, *as_test(compiled, is_searched)
+
+
+class Names(dict[str, Any]):
+    """A module's names. A local variable's name stands in for its value, since those hold only literal text."""
+
+    in_bytes = False
+
+    def __missing__(self, name: str) -> str | bytes:
+        return name.encode() if self.in_bytes else name
+
+
+def evaluated(node: ast.expr, module: dict[str, Any]) -> Any:
+    code, names = compile(ast.Expression(node), "pattern", "eval"), Names(module)
+    try:
+        return eval(code, {}, names)
+    except TypeError:
+        names.in_bytes = True
+        return eval(code, {}, names)
+
+
+def in_module(path: Path, source: str, everything: str) -> Iterator[tuple[str, re.Pattern[Any], bool]]:
+    """The pattern of each call into `re`, and whether it is searched for or only tried at one place."""
+    nodes = list(ast.walk(ast.parse(source)))
+    named = {node.value: ast.unparse(node.targets[0]) for node in nodes if isinstance(node, ast.Assign)}
+    module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
+    for node in nodes:
+        if not (isinstance(node, ast.Call) and (call := _CALL.fullmatch(ast.unparse(node.func)))):
+            continue
+        names = {"re": re, **vars(import_module(f"boundrun.{module}"))}
+        if ast.unparse(node.args[0]) == "_KINDS[literal]":  # taken one by one above
+            continue
+        flags = [evaluated(each, names) for each in node.args[1:] if ast.unparse(each).startswith("re.")]
+        name = named.get(node) if call[1] == "compile" else None
+        if name:
+            # Searching is the harder use, so it is assumed unless the name is only ever matched.
+            uses = re.findall(rf"\b{name}\b(?! =)(\.\w+)?", source if name.startswith("_") else everything)
+            is_searched = not set(uses) <= {".match", ".fullmatch"} and f"{module}.{name}" not in MATCHED_ELSEWHERE
+        else:
+            is_searched = call[1] not in ("match", "fullmatch")
+        yield f"{module}.{name or node.lineno}", re.compile(evaluated(node.args[0], names), *flags), is_searched
+
+
+def as_test(compiled: re.Pattern[Any], is_searched: bool) -> tuple[str, Test]:
+    text = compiled.pattern if isinstance(compiled.pattern, str) else compiled.pattern.decode("latin-1")
+    compiled = re.compile(text, compiled.flags)
+    return text, compiled.findall if is_searched else compiled.match
+
+
+def characters(item: Any) -> list[str]:
+    """Some of the characters that a class matches."""
+    match = compiler.compile(parser.SubPattern(parser.State(), [item])).match
+    named = [value for kind, value in item[1] if kind.name == "LITERAL"] if item[0].name == "IN" else []
+    return [each for each in dict.fromkeys([*ALPHABET, *map(chr, named[:3])]) if match(each)] or ["a"]
+
+
+def parts(item: Any) -> list[Any]:
+    """The sequences inside a group, a repeat, a look-around or a choice."""
+    kind, value = item
+    if kind.name == "BRANCH":
+        return list(value[1])
+    if kind.name == "ATOMIC_GROUP":
+        return [value]
+    return [value[-1]] if kind.name.endswith(("REPEAT", "SUBPATTERN", "ASSERT", "ASSERT_NOT")) else []
+
+
+def example(items: Any, optional: int = 0, choice: int = 0) -> str:
+    """A short text that the sequence matches, with what is optional in it 0 times or once."""
+    text = ""
+    for item in items:
+        kind, value = item
+        if kind.name == "LITERAL":
+            text += chr(value)
+        elif kind.name in ONE_CHARACTER:
+            text += characters(item)[0]
+        elif (inner := parts(item)) and not kind.name.startswith("ASSERT"):
+            times = max(value[0], optional) if kind.name.endswith("REPEAT") else 1
+            text += example(inner[choice % len(inner)], optional, choice) * times
+    return text
+
+
+def attacks(items: Any, lead: str = "", rest: tuple[Any, ...] = ()) -> Iterator[tuple[str, str]]:
+    """For each open-ended repeat, a text that leads up to it, and pieces of it and of what follows it."""
+    items = list(items)
+    for at, item in enumerate(items):
+        before, after = lead + example(items[:at]), (*items[at + 1 :], *rest)
+        if item[0].name.endswith("REPEAT") and item[1][1] > OPEN_ENDED:
+            body = item[1][2]
+            is_class = len(body) == 1 and body[0][0].name in ONE_CHARACTER
+            own = characters(body[0]) if is_class else [example(body), example(body, 1), example(body, 1, 1)]
+            sequels = {
+                example(after[:count], *how) for count in range(min(len(after), 24) + 1) for how in ((0, 0), (1, 1))
+            }
+            for piece in (*own, *(own[0] + each for each in (*own[1:], *sequels)), *sequels, before + own[0], before):
+                if piece:
+                    yield before, piece
+        for inner in parts(item):
+            yield from attacks(inner, before, after)
+
+
+def stretched(test: Test) -> Iterator[tuple[str, str]]:
+    """The same from recorded lines that the pattern matches: their start, and the few words or signs that follow."""
+    for line in islice(filter(test, recorded_lines()), RECORDED_LINES):
+        words = re.findall(r"\w+|\W", line)[:60]
+        for at, count in product(range(len(words)), (1, 2, 3, 5)):
+            yield "".join(words[:at]), "".join(words[at : at + count])
+
+
+@cache
+def recorded_lines() -> list[str]:
+    """One of each shape, in a mixed order that is the same every time."""
+    logs = sorted(Path(__file__).parents[1].glob("tests/samples/*/*/output.log"))
+    lines = {re.sub(r"\w+", "a", line): line for log in logs for line in clean_lines(log.read_bytes())}
+    return Random(0).sample(list(lines.values()), len(lines))
+
+
+def seconds(test: Test, line: str) -> float:
+    began = time.thread_time()  # while the timer is set, the process's clock moves only in ticks
+    signal.setitimer(signal.ITIMER_PROF, GIVE_UP_S)
+    try:
+        test(line)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+    except TimeoutError:
+        return float("inf")
+    return time.thread_time() - began
+
+
+def grows_too_fast(test: Test, lead: str, piece: str) -> bool:
+    for ending in ("\x01", " \x01 \x01"):
+        short, long = (lead + piece * (length // len(piece)) + ending for length in (SHORT, LONG))
+        if seconds(test, long) < FLOOR_S:
+            continue
+        allowed = max(MOST_GROWTH * min(seconds(test, short), seconds(test, short)), FLOOR_S)
+        if all(seconds(test, long) >= allowed for _ in range(3)):
+            return True
+    return False
+
+
+def give_up(*_: object) -> None:
+    raise TimeoutError
+
+
+def slow_input(pattern: str, test: Test) -> tuple[str, str] | None:
+    tried = dict.fromkeys([*attacks(parser.parse(pattern)), *stretched(test)])
+    return next((attack for attack in tried if grows_too_fast(test, *attack)), None)
+
+
+def main() -> int:
+    signal.signal(signal.SIGPROF, give_up)
+    for pattern, is_searched in KNOWN_SLOW:
+        if not slow_input(*as_test(re.compile(pattern), is_searched)):
+            sys.exit(f"the benchmark is broken: it did not catch {pattern}")
+    slow, seen = 0, set()
+    for title, pattern, test in patterns():
+        if (pattern, test.__name__) in seen or not any(word in title for word in sys.argv[1:] or [""]):
+            continue
+        seen.add((pattern, test.__name__))
+        if found := slow_input(pattern, test):
+            print(f"{title}: {found[0]!r}, then a run of {found[1]!r}\n    {pattern}", flush=True)
+            slow += 1
+    print(f"{len(seen)} patterns, {slow} of them slower than linear; {len(KNOWN_SLOW)} known slow ones were caught")
+    return 1 if slow else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
