@@ -109,6 +109,11 @@ class Settings:
     def budget_bytes(self) -> int:
         return self.budget * BYTES_PER_TOKEN
 
+    @property
+    def routes_act(self) -> bool:
+        """Whether what `init` set up is to do anything."""
+        return self.automatic and not is_off(os.environ.get("BOUNDRUN", ""))
+
     def log_folder(self) -> str | None:
         return os.path.normpath(os.path.join(self.project, os.path.expanduser(self.log_dir))) if self.log_dir else None
 
@@ -147,6 +152,10 @@ class Settings:
     def _set(self, name: str, value: object, origin: str) -> None:
         setattr(self, name, value)
         self.origins[name] = origin
+
+
+def is_off(word: str) -> bool:
+    return _SWITCH_WORDS.get(word.strip().lower()) is False
 
 
 def user_file() -> str:

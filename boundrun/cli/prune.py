@@ -4,7 +4,7 @@ from boundrun.cli.arguments import Parser
 from boundrun.cli.output import emit, emit_json
 from boundrun.closing import counted
 from boundrun.settings import MEANINGS, Settings
-from boundrun.store import gauges, reads
+from boundrun.store import checkpoints, gauges, reads
 from boundrun.store.places import searched_folders, state_folder
 from boundrun.store.retention import sweep
 
@@ -29,6 +29,7 @@ def main(arguments: list[str]) -> int:
     swept = [sweep(root, settings.keep_days, settings.keep_mb, args.dry_run) for root in searched_folders()]
     if not args.dry_run:
         gauges.sweep(state_folder(), settings.keep_days)
+        checkpoints.sweep(settings.keep_days)
         for root in searched_folders():
             reads.sweep(root, settings.keep_days)
     runs, size = map(sum, zip(*swept, strict=True))

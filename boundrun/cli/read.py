@@ -83,7 +83,8 @@ def _memory(source: Source, settings: Settings) -> Memory | None:
         return None
     if is_diverted([name for name, value in os.environ.items() if value == conversation]):
         return None
-    memory = Memory(Reader(conversation, "read", transcript_of(host, conversation)), source.path, settings.keep_days)
+    transcript = None if host == "opencode" else transcript_of(host, conversation)  # that one's is a database
+    memory = Memory(Reader(conversation, "read", transcript), source.path, settings.keep_days)
     return memory if memory.may_keep(source.unmasked) else None
 
 

@@ -10,8 +10,7 @@ import os
 from boundrun.cli.output import emit, emit_json
 from boundrun.hosts.claude_code.status import figures
 from boundrun.hosts.payload import Payload
-from boundrun.hosts.rows import parse, string
-from boundrun.settings import Settings
+from boundrun.hosts.rows import parse
 from boundrun.summary.text import fit, printable
 
 TYPE_CHECKING = False
@@ -44,8 +43,7 @@ def main(arguments: list[str]) -> int:
     try:
         with open(0, "rb", closefd=False) as file:
             payload = Payload(parse(file.read(_MOST_INPUT_BYTES)))
-        folder = string(payload.get("cwd"))
-        settings = Settings(folder=folder if os.path.isabs(folder) and os.path.isdir(folder) else None)
+        settings = payload.settings()
         if as_json or settings.statusline:
             found = figures(payload, settings)
             found["band"] = None if found["fill"] is None else next(b for below, b in _BANDS if found["fill"] < below)

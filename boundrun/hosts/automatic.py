@@ -8,7 +8,7 @@ from boundrun import runner
 from boundrun.digest import Job, digest
 from boundrun.history.earlier import previous_run
 from boundrun.hosts.identity import cut_of, would_cut
-from boundrun.settings import BYTES_PER_TOKEN, Settings
+from boundrun.settings import BYTES_PER_TOKEN, Settings, is_off
 from boundrun.shell import Command, commands_in, commands_of
 from boundrun.store.record import Record
 from boundrun.store.retention import discard
@@ -21,20 +21,15 @@ if TYPE_CHECKING:
     from boundrun.capture.sink import Sink
 
 TOOL_KINDS = ("test", "build", "lint", "install", "runner")
-_OFF = ("off", "0", "false", "no")
 _OURS = ("boundrun", "br")
 _STARTERS = ("uv", "uvx", "pipx", "poetry", "pdm", "timeout", "nice", "sudo", "xargs", "python")
 _BELOW_THE_CUT = 1000
 
 
-def is_switched_off(settings: Settings) -> bool:
-    return not settings.automatic or os.environ.get("BOUNDRUN", "").strip().lower() in _OFF
-
-
 def new_job(host: str, conversation: str | None, argv: list[str], folder: str | None = None) -> Job | None:
     """None for a command that is to be left alone."""
     settings = Settings(folder=folder)
-    if is_switched_off(settings) or opts_out(argv, settings):
+    if not settings.routes_act or opts_out(argv, settings):
         return None
     settings.budget = min(settings.budget, ((cut_of(host, failed=True) or 0) - _BELOW_THE_CUT) // BYTES_PER_TOKEN)
     settings.quiet = False
@@ -48,7 +43,7 @@ def opts_out(argv: list[str], settings: Settings) -> bool:
 def _opts_out(command: Command, settings: Settings) -> bool:
     words = [command.program, *command.words[1:]]
     assignments = command.variables + words * (command.program == "export")
-    if any(word.startswith("BOUNDRUN=") and word[9:].lower() in _OFF for word in assignments):
+    if any(word.startswith("BOUNDRUN=") and is_off(word[9:]) for word in assignments):
         return True
     if command.program in _OURS or (
         command.program.startswith(_STARTERS) and "boundrun" in map(os.path.basename, words)

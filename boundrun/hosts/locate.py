@@ -11,8 +11,17 @@ _PLACES = {
 
 
 def transcript_of(host: str | None, conversation: str) -> str | None:
+    if host == "opencode":
+        return _opencode_database()
     if host not in _PLACES or os.sep in conversation:
         return None
     variable, default, start = _PLACES[host]
     folder = os.path.expanduser(os.environ.get(variable) or default)
     return max(glob(os.path.join(escape(folder), f"{start}{escape(conversation)}.jsonl")), default=None)
+
+
+def _opencode_database() -> str | None:
+    """It holds all conversations. A build from another channel has that channel in the file's name."""
+    folder = os.path.join(os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share"), "opencode")
+    found = glob(os.path.join(escape(folder), escape(os.environ.get("OPENCODE_DB", "")) or "opencode*.db"))
+    return max(found, key=os.path.getmtime, default=None)

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import os
+
+from boundrun.settings import Settings
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -25,6 +29,12 @@ class Payload:
         from boundrun.hosts.faults import FormatChanged
 
         raise FormatChanged(f"{self.get('hook_event_name')} came without {path}")
+
+    def settings(self) -> Settings:
+        """Those of the folder that the agent works in."""
+        folder = self.get("cwd")
+        is_usable = isinstance(folder, str) and os.path.isabs(folder) and os.path.isdir(folder)
+        return Settings(folder=os.path.realpath(folder) if is_usable else None)
 
     def reply(self, **fields: object) -> dict[str, object]:
         return {"hookSpecificOutput": {"hookEventName": self.get("hook_event_name"), **fields}}

@@ -13,9 +13,9 @@ if TYPE_CHECKING:
 
     from boundrun.audit.model import Kind
 
-    Row = dict[str, Any]
     Tokens = tuple[int, int, int, int, int]  # uncached input, cache reads, 5-minute writes, 1-hour writes, output
 
+Row = dict[str, "Any"]
 _MOST_TOKENS = 2**53  # beyond it a count is nonsense, and sums of it overflow a float
 _LATEST_TIME = 2**33  # the year 2242: dates near the calendar's end overflow in other time zones
 

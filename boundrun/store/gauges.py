@@ -30,8 +30,15 @@ def _path(conversation: str, part: str) -> str:
     return os.path.join(state_folder(), _FOLDER, f"{digest(conversation)}.{part}")
 
 
-def _heading(body: bytes) -> bytes:
-    return b"%d %08x" % (FORMAT, zlib.crc32(body))
+def sealed(version: int, body: bytes) -> bytes:
+    """With a first line that gives the format's version and shows damage."""
+    return b"%d %08x\n%s" % (version, zlib.crc32(body), body)
+
+
+def unsealed(version: int, data: bytes) -> bytes:
+    """Empty if it is damaged or of another format."""
+    body = data.partition(b"\n")[2]
+    return body if data == sealed(version, body) else b""
 
 
 class Held:
@@ -50,12 +57,12 @@ class Held:
         try:
             self._lock = Locked(self._path).__enter__()
             with open(self._path, "rb") as file:
-                heading, _, body = file.read().partition(b"\n")
+                stored = file.read()
         except OSError:
             return self
-        if heading == _heading(body):
+        if body := unsealed(FORMAT, stored):
             self._body, self.data = body, fastjson.loads(body.decode())
-        elif not heading:  # a new conversation pays for a few old ones, but for none that may be going on
+        elif not stored:  # a new conversation pays for a few old ones, but for none that may be going on
             sweep(state_folder(), max(self._keep_days, 1), _PER_NEW_FILE)
         return self
 
@@ -68,7 +75,7 @@ class Held:
         body = fastjson.dumps(self.data).encode()
         try:
             if self._lock and body != self._body:
-                files.replace(self._path, _heading(body) + b"\n" + body)
+                files.replace(self._path, sealed(FORMAT, body))
         except OSError:
             return False
         return self._lock is not None

@@ -2,7 +2,6 @@
 
 import os
 import time
-import zlib
 from contextlib import suppress
 from typing import Any
 
@@ -33,12 +32,12 @@ class Copy:
             if os.path.getmtime(path) < time.time() - self._keep_days * _DAY_S:
                 return None
             with open(path, "rb") as file:
-                heading, _, body = file.read().partition(b"\n")
+                body = gauges.unsealed(FORMAT, file.read())
         except (OSError, ValueError):
             return None
-        if heading != self._heading(body):
+        if not body.startswith(self._era):
             return None
-        facts, _, text = body.decode(errors="surrogatepass").partition("\n")
+        facts, _, text = body.removeprefix(self._era).decode(errors="surrogatepass").partition("\n")
         return text, fastjson.loads(facts)
 
     def save(self, text: str, facts: dict[str, Any]) -> bool:
@@ -47,7 +46,7 @@ class Copy:
         body = f"{fastjson.dumps(facts)}\n{text}".encode(errors="surrogatepass")
         if len(body) > LARGEST_COPY_BYTES or not self._keep_days:
             return False
-        if root := _write(self._name, self._heading(body) + b"\n" + body):
+        if root := _write(self._name, gauges.sealed(FORMAT, self._era + body)):
             sweep(root, max(self._keep_days, 1), _PER_NEW_FILE)
             with suppress(OSError):  # another boundrun was quicker
                 _remove(sorted(_copies(root, self._conversation), key=os.path.getmtime)[:-MOST_COPIES])
@@ -55,9 +54,6 @@ class Copy:
 
     def drop(self) -> None:
         _remove(_paths(self._name))
-
-    def _heading(self, body: bytes) -> bytes:
-        return b"%d %08x %s" % (FORMAT, zlib.crc32(body), self._era)
 
 
 def forget(conversation: str) -> None:

@@ -19,7 +19,8 @@ class Messages:
         return path.partition("?")[0].endswith("/messages")
 
     def asks_for_summary(self, request):
-        return any(self.summary_cue in text for text in strings_in(request["messages"][-1]))
+        spoken = [one for one in request["messages"] if one["role"] != "system"]  # a reminder may come last
+        return any(self.summary_cue in text for text in strings_in(spoken[-1]))
 
     def is_side_request(self, request):
         return not request.get("tools")

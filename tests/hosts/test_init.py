@@ -208,3 +208,20 @@ def test_zsh_gets_its_own_profile(scratch):
     assert "boundrun/user/bin" in (scratch.home / ".zprofile").read_text()
     init("codex", "--remove")
     assert tree(scratch.home) == {}
+
+
+def test_the_status_line_is_set_only_where_the_user_has_none(scratch):
+    path = scratch.home / ".claude" / "settings.json"
+    boundrun("init", "claude-code")
+    command = json.loads(path.read_text())["statusLine"]["command"]
+    shown = subprocess.run(["sh", "-c", command], input="{}", capture_output=True, text=True)
+    assert shown.stdout == "context --\n"
+    boundrun("init", "claude-code", env={"BOUNDRUN_STATUSLINE": "false"})
+    assert "statusLine" not in json.loads(path.read_text())
+    boundrun("init", "claude-code", "--remove")
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps(theirs := {"statusLine": {"type": "command", "command": "date"}}))
+    assert "Your status line stays" in boundrun("init", "claude-code").stdout
+    boundrun("init", "claude-code", "--project")
+    assert json.loads(path.read_text())["statusLine"] == theirs["statusLine"]
+    assert "statusLine" not in json.loads((scratch.work / ".claude" / "settings.local.json").read_text())

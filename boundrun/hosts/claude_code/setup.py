@@ -1,4 +1,4 @@
-"""Claude Code's set-up: a shell prefix, and a hook that notes background calls."""
+"""Claude Code's set-up: a shell prefix, hooks, and the status line where the user has none."""
 
 import json
 import os
@@ -12,11 +12,17 @@ from boundrun.hosts.install.findings import Finding, blanket_rule, covers_any_co
 from boundrun.hosts.install.host import Host
 from boundrun.hosts.install.sample import Sample
 from boundrun.hosts.install.scope import Scope, folder_from, names_launcher, text_or_empty
+from boundrun.settings import Settings
 
-EVENTS = {"PreToolUse": "Bash"}
+EVENTS = {
+    "PreToolUse": "Bash",
+    "PostToolUse": "Read|mcp__.*",
+    **dict.fromkeys(("UserPromptSubmit", "SessionStart", "PreCompact", "SessionEnd")),
+}
 
 _VARIABLE = "CLAUDE_CODE_SHELL_PREFIX"
 _PREFIX = ("env", _VARIABLE)
+_STATUS_LINE = ("statusLine",)
 _LOCAL_FILE = ".claude/settings.local.json"
 # A flag after such a path would mend Bash calls, but then no MCP server starts.
 _CUT_PATH = (
@@ -43,14 +49,17 @@ def _plan(scope: Scope) -> Plan:
     chained = replaced if replaced is not None else _inherited(scope, weaker, recorded.get("inherited"))
     launcher = scope.own("shell-prefix")
     is_in_use = os.environ.get(_VARIABLE) == launcher
+    has_status_line = any(_is_theirs(jsonc.peek(each, _STATUS_LINE)) for each in (path, *weaker))
+    wants_status_line = Settings().statusline and not has_status_line
 
     def add(text: str) -> str:
-        return hook_table.add(jsonc.put(text, _PREFIX, launcher), EVENTS, launchers.hook_command(scope.own("hook")))
+        text = hook_table.add(jsonc.put(text, _PREFIX, launcher), EVENTS, launchers.hook_command(scope))
+        return _with_status_line(text, launchers.command_for(scope.own("statusline")) if wants_status_line else None)
 
     def strip(text: str) -> str:
         if _is_ours(jsonc.get(text, _PREFIX)):
             text = jsonc.delete(text, _PREFIX) if replaced is None else jsonc.put(text, _PREFIX, replaced)
-        return hook_table.strip(text)
+        return _with_status_line(hook_table.strip(text), None)
 
     chain = {"about": SIGNATURE, "replaced": replaced, "chained": chained, "inherited": None}
     if replaced is None and not any(_prefix_in(other) is not None for other in weaker):
@@ -59,11 +68,16 @@ def _plan(scope: Scope) -> Plan:
         whole_file(scope.own("chain.json"), json.dumps(chain) + "\n" if chained or replaced is not None else None),
         launchers.claude_prefix(launcher, _shell_words(chained), is_in_use),
         launchers.hook(scope.own("hook"), "claude-code"),
+        launchers.subcommand(scope.own("statusline"), "statusline"),
         Edit(path, add, strip, 0o600),
     ]
     notes = ["Restart Claude Code."]
     if chained:
         notes.append(f"Your shell prefix still runs, inside boundrun's: {chained}")
+    if has_status_line:
+        notes.append("Your status line stays. For boundrun's figures, have it pipe its input to `boundrun statusline`.")
+    elif wants_status_line:
+        notes.append("The status line shows context fill and quality. `boundrun config set statusline false` hides it.")
     if scope.is_project:
         notes.append(f"Keep {_LOCAL_FILE} out of version control: it names paths of this machine.")
     elif stronger := _overriding_file(scope):
@@ -73,6 +87,21 @@ def _plan(scope: Scope) -> Plan:
         farewell = f"This session still starts {with_tilde(launcher)}, so it stays and now only runs the command. "
         farewell += "Restart Claude Code; another --remove then deletes it."
     return Plan(edits, notes, [farewell], _CUT_PATH if " -" in launcher else None)
+
+
+def _is_theirs(status_line: object) -> bool:
+    command = status_line.get("command") if isinstance(status_line, dict) else None
+    return status_line is not None and not names_launcher(command, "statusline")
+
+
+def _with_status_line(text: str, command: str | None) -> str:
+    """What the user added to ours, such as padding, stays."""
+    present = jsonc.get(text, _STATUS_LINE)
+    if _is_theirs(present):
+        return text
+    if present is None:
+        return jsonc.put(text, _STATUS_LINE, {"type": "command", "command": command}) if command else text
+    return jsonc.put(text, (*_STATUS_LINE, "command"), command) if command else jsonc.delete(text, _STATUS_LINE)
 
 
 def _is_ours(prefix: object) -> bool:
@@ -130,7 +159,7 @@ def _check_reach(scope: Scope) -> Iterator[Finding]:
         yield Finding("problem", message, "run `boundrun init claude-code --project`, which chains it")
     for path in _settings_files(scope.project):
         if jsonc.peek(path, ("disableAllHooks",)) is True:
-            message = f"{with_tilde(path)} turns hooks off, so background calls cannot be told from others"
+            message = f"{with_tilde(path)} turns hooks off, so no brief is delivered, and background calls are wrapped"
             yield Finding("problem", message, "remove `disableAllHooks`")
 
 

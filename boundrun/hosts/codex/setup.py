@@ -1,4 +1,4 @@
-"""Codex's set-up: shims, put first on PATH by the login profile or by the project's configuration."""
+"""Codex's set-up: shims, put first on PATH by the login profile or by the project's configuration, and hooks."""
 
 import ast
 import glob
@@ -15,7 +15,7 @@ from typing import Any
 
 import tomlkit
 
-from boundrun.hosts.install import launchers
+from boundrun.hosts.install import hook_table, launchers
 from boundrun.hosts.install.edits import SHELL_MARKS, Edit, Plan, block
 from boundrun.hosts.install.findings import Finding, blanket_rule, covers_any_command
 from boundrun.hosts.install.host import Host
@@ -29,6 +29,7 @@ PROGRAMS = (
     *("cargo", "go", "golangci-lint", "make", "cmake", "ctest", "ninja", "meson", "bazel", "just", "pre-commit"),
     *("mvn", "gradle", "sbt", "dotnet", "swift", "xcodebuild", "bundle", "rake", "rspec", "composer", "phpunit", "mix"),
 )
+EVENTS = dict.fromkeys(("SessionStart", "PreCompact", "SessionEnd"))
 _PROJECT_FILE = ".codex/config.toml"
 _PATH_TABLES = ("shell_environment_policy", "set")
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
@@ -53,6 +54,10 @@ def _plan(scope: Scope) -> Plan:
         edits += _profile_edits(shims)
         if written_out is not None:  # it would override the profile's
             edits.append(_config_edit(config, shims, None))
+    hooks, command = os.path.join(os.path.dirname(config), "hooks.json"), launchers.hook_command(scope)
+    edits.append(launchers.hook(scope.own("hook"), "codex"))
+    edits.append(Edit(hooks, lambda text: hook_table.add(text, EVENTS, command), hook_table.strip, 0o600))
+    notes.append("In Codex, run /hooks and trust boundrun's. Until then no brief is delivered after a compaction.")
     farewell = "Restart Codex. In a shell that is open, `hash -r` forgets the deleted shims."
     colon = f"PATH cannot hold {shims}, which has a colon; set CODEX_HOME to a folder without one"
     return Plan(edits, notes, [farewell], colon if ":" in shims else None)

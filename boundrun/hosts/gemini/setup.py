@@ -29,7 +29,7 @@ def _settings_file(scope: Scope) -> str:
 
 
 def _plan(scope: Scope) -> Plan:
-    command = launchers.hook_command(scope.own("hook"))
+    command = launchers.hook_command(scope)
     edits = [
         launchers.hook(scope.own("hook"), "gemini"),
         Edit(_settings_file(scope), lambda text: hook_table.add(text, EVENTS, command), hook_table.strip, 0o600),

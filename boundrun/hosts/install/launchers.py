@@ -11,6 +11,7 @@ from dataclasses import replace
 from shlex import quote
 
 from boundrun.hosts.install.edits import SIGNATURE, Edit, whole_file
+from boundrun.hosts.install.scope import Scope
 
 # Arguments: LC_CTYPE as it was before Python set it, the host, the program, and the program's argv.
 _SHIM = """\
@@ -90,13 +91,23 @@ exec "$_br_real" "$@"
 
 
 def hook(path: str, host: str) -> Edit:
-    body = f'usable || exit 0\nexec "$_br_python" -E -P -c {quote(_HOOK)} hook {host} 2>/dev/null\n'
+    return subcommand(path, f"hook {host}")
+
+
+def subcommand(path: str, words: str) -> Edit:
+    body = f'usable || exit 0\nexec "$_br_python" -E -P -c {quote(_HOOK)} {words} 2>/dev/null\n'
     return whole_file(path, _head() + body, 0o755)
 
 
-def hook_command(path: str) -> str:
+def command_for(path: str) -> str:
     """Harmless where the launcher is missing, as on a teammate's machine."""
     return f"[ ! -x {quote(path)} ] || exec {quote(path)}"
+
+
+def hook_command(scope: Scope) -> str:
+    """A host runs the user's hooks and the project's, so the project's stands back where there are both."""
+    users = os.path.join(os.path.dirname(scope.folder), "user", "hook")
+    return f"[ -x {quote(users)} ] || " * scope.is_project + command_for(scope.own("hook"))
 
 
 def renew(edits: list[Edit]) -> None:

@@ -3,15 +3,45 @@
 from functools import partial
 
 from boundrun.files import CHUNK_BYTES
-from boundrun.hosts import automatic
 from boundrun.hosts.payload import Payload
 from boundrun.project import resolved
+from boundrun.settings import Settings
 from boundrun.shell import as_argv
+
+_TURNS = ("session.created", "experimental.session.compacting", "session.compacted", "session.idle")
 
 
 def answer(payload: Payload) -> dict[str, object] | None:
-    if payload.get("hook_event_name") != "tool.execute.after" or payload.get("input.tool") != "bash":
+    event = payload.get("hook_event_name")
+    if event == "tool.execute.after" and payload.get("input.tool") == "bash":
+        return _after_command(payload)
+    settings = payload.settings()
+    if not settings.routes_act:
         return None
+    if event == "tool.execute.after" and (settings.replace_rereads or settings.replace_results):
+        from boundrun.hosts.opencode import replace
+
+        return replace.answer(payload, settings)
+    return _at_a_turn(event, payload, settings) if event in _TURNS else None
+
+
+def _at_a_turn(event: str, payload: Payload, settings: Settings) -> dict[str, object] | None:
+    from boundrun.hosts import briefing, lifecycle
+
+    subject = briefing.subject_called(payload.text("input.sessionID"), "opencode")
+    text = None
+    if event == "session.created":
+        text = lifecycle.started(subject, settings, is_new=True)
+    elif event == "session.compacted":
+        text = lifecycle.compacted(subject, settings)
+    else:
+        lifecycle.paused(subject, settings, is_compacting=event != "session.idle")
+    return {"context": text} if text else None
+
+
+def _after_command(payload: Payload) -> dict[str, object] | None:
+    from boundrun.hosts import automatic
+
     folder = resolved(payload.text("cwd"), payload.get("input.args.workdir"))
     job = automatic.new_job(
         "opencode", payload.get("input.sessionID"), as_argv(payload.text("input.args.command")), folder

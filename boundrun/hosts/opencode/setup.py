@@ -1,8 +1,9 @@
-"""opencode's set-up: a plugin that hands each shell command's result to the hook."""
+"""opencode's set-up: a plugin that hands tools' results and the conversation's turns to the hook."""
 
 import json
 import os
 from collections.abc import Iterator
+from importlib import resources
 
 from boundrun.hosts.install import jsonc, launchers
 from boundrun.hosts.install.edits import SIGNATURE, Plan, whole_file
@@ -11,44 +12,7 @@ from boundrun.hosts.install.host import Host
 from boundrun.hosts.install.sample import OUTPUT, STATUS, Sample
 from boundrun.hosts.install.scope import Scope, folder_from
 
-EVENTS = {"tool.execute.after": "bash"}  # an event, and its tool if it is for one only
-
 _PROJECT_FILE = ".opencode/plugins/boundrun.js"
-_PLUGIN = """\
-import { execFile } from "node:child_process"
-
-// The user's plugin and a project's may both be loaded, and a result is handled once.
-const handled = (globalThis[Symbol.for("boundrun.handled")] ??= new WeakSet())
-
-const ask = (payload) =>
-  new Promise((resolve, reject) => {
-    const options = { timeout: 60000, maxBuffer: 1 << 24 }
-    const child = execFile(LAUNCHER, [], options, (error, reply) => (error ? reject(error) : resolve(reply)))
-    child.stdin.on("error", () => {})
-    child.stdin.end(JSON.stringify(payload))
-  })
-
-export const Boundrun = async ({ directory }) => {
-  const hooks = {
-    "shell.env": async (input, output) => {
-      if (input?.sessionID && output?.env) output.env.BOUNDRUN_CONVERSATION = input.sessionID
-    },
-  }
-  for (const [event, tool] of Object.entries(EVENTS)) {
-    hooks[event] = async (input, output) => {
-      try {
-        if ((tool && input.tool !== tool) || handled.has(output)) return
-        const reply = JSON.parse(await ask({ hook_event_name: event, cwd: directory, input, output }))
-        handled.add(output)
-        if (typeof reply.output === "string") output.output = reply.output
-      } catch {
-        // No reply, or no boundrun: the result stays as it is.
-      }
-    }
-  }
-  return hooks
-}
-"""
 
 
 def _folder() -> str:
@@ -57,8 +21,9 @@ def _folder() -> str:
 
 def _plan(scope: Scope) -> Plan:
     in_project, of_user = os.path.join(scope.project, _PROJECT_FILE), os.path.join(_folder(), "plugins", "boundrun.js")
-    head = f"// {SIGNATURE}.\nconst LAUNCHER = {json.dumps(scope.own('hook'))}\nconst EVENTS = {json.dumps(EVENTS)}\n\n"
-    plugin = whole_file(in_project if scope.is_project else of_user, head + _PLUGIN)
+    head = f"// {SIGNATURE}.\nconst LAUNCHER = {json.dumps(scope.own('hook'))}\n\n"
+    code = resources.files(__package__).joinpath("plugin.js").read_text(encoding="utf-8")
+    plugin = whole_file(in_project if scope.is_project else of_user, head + code)
     return Plan([launchers.hook(scope.own("hook"), "opencode"), plugin], ["Restart opencode."])
 
 

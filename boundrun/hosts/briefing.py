@@ -1,0 +1,125 @@
+"""Gathers a conversation's working state from its transcript, its checkpoint, the store and git."""
+
+import os
+import shlex
+import time
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+
+from boundrun.closing import counted, duration
+from boundrun.context import outcomes
+from boundrun.context.brief import brief
+from boundrun.context.git_state import add_other_edits, git_state
+from boundrun.context.work import Work, work_from
+from boundrun.hosts.claude_code import work as claude_code
+from boundrun.hosts.codex import work as codex
+from boundrun.hosts.locate import transcript_of
+from boundrun.settings import BYTES_PER_TOKEN, Settings
+from boundrun.store import checkpoints, find
+from boundrun.summary.text import printable
+
+_RECENT_S = 3 * 86400
+_READERS = {"claude-code": claude_code.read, "codex": codex.read}
+# A host writes its last rows just after the hook at the end has run.
+_LAST_ROWS_S = 5
+
+
+@dataclass
+class Subject:
+    """A conversation. Without an id, the project's runs stand for it."""
+
+    id: str | None
+    host: str | None = None
+    transcript: str | None = None
+
+
+def subject_called(conversation: str, host: str | None = None) -> Subject:
+    saved = checkpoints.load(conversation)
+    host = host or saved.get("host") or next((run.host for run in find.of_conversation(conversation)), None)
+    for candidate in [host] if host else _READERS:
+        if transcript := transcript_of(candidate, conversation):
+            return Subject(conversation, candidate, transcript)
+    return Subject(conversation, host, saved.get("transcript"))
+
+
+def latest_subject(project: str) -> Subject:
+    """The project's conversation that was last at work."""
+    active = [(_last_active(saved), saved["conversation"]) for saved in checkpoints.of_project(project)]
+    if (run := next(find.of_project(project), None)) and (run.conversation or not active):
+        active.append((run.started, run.conversation or ""))
+    conversation = max(active, default=(0, ""))[1]
+    return subject_called(conversation) if conversation else Subject(None)
+
+
+def gathered(subject: Subject, settings: Settings) -> Work:
+    work = _from_transcript(subject, settings.folder)
+    if work == Work() and subject.id and (saved := checkpoints.load(subject.id).get("work")):
+        work = work_from(saved)
+    outcomes.add_runs(work, find.of_conversation(subject.id) if subject.id else find.of_project(settings.project))
+    outcomes.judge(work, settings, subject.host, subject.id)
+    return work
+
+
+def brief_of(work: Work, settings: Settings) -> str:
+    if git := git_state(settings.project):
+        add_other_edits(work, settings.project, git)
+    return brief(work, git, settings.folder, settings.brief_budget * BYTES_PER_TOKEN)
+
+
+def save_checkpoint(subject: Subject, work: Work | None, settings: Settings) -> None:
+    """Without `work` it only notes where the transcript is, so that it is found after a crash."""
+    if subject.id:
+        data = checkpoints.load(subject.id) | {"host": subject.host, "transcript": subject.transcript}
+        data |= {"work": asdict(work), "gathered": time.time()} if work else {}
+        with suppress(OSError):  # the transcript is still there
+            checkpoints.save(subject.id, settings.project, data, settings.keep_days)
+
+
+def pointer(own: str, settings: Settings) -> str | None:
+    """One line of counts on the project's last conversation that did any work, if it left some unfinished."""
+    for saved in sorted(checkpoints.of_project(settings.project), key=_last_active, reverse=True):
+        idle_s = time.time() - _last_active(saved)
+        if saved["conversation"] == own or idle_s > _RECENT_S:
+            continue
+        is_current = saved.get("gathered", 0) + _LAST_ROWS_S >= _last_active(saved)
+        work = work_from(saved["work"]) if is_current else gathered(subject_called(saved["conversation"]), settings)
+        if left := _unfinished(work, settings):
+            way = f"boundrun brief --conversation {shlex.quote(printable(saved['conversation'][:100]))}"
+            return f"[boundrun] Unfinished work in this project, {duration(max(int(idle_s), 0))} ago ({left}): {way}"
+        if work.commands or work.files:
+            break
+    return None
+
+
+def _unfinished(work: Work, settings: Settings) -> str:
+    edited = [path for path, file in work.files.items() if file.edited_at is not None]
+    git = git_state(settings.project) if edited else None
+    pending = tuple(git.changes) if git else ()  # a new folder stands for its files
+    counts = {
+        "failed command": sum(ran.failed for ran in work.commands.values()),
+        "open to-do": len(work.todos),
+        "uncommitted file": sum(path.startswith(pending) for path in edited),
+    }
+    return ", ".join(counted(number, noun) for noun, number in counts.items() if number)
+
+
+def _last_active(saved: dict[str, object]) -> float:
+    """By its transcript, unless that is a database which other conversations share."""
+    with suppress(OSError):
+        if saved["host"] in _READERS:
+            return os.path.getmtime(str(saved["transcript"]))
+    return float(str(saved["saved"]))
+
+
+def _from_transcript(subject: Subject, folder: str) -> Work:
+    if not subject.transcript or not os.path.isfile(subject.transcript):
+        return Work()
+    try:
+        if subject.host in _READERS:
+            with open(subject.transcript, "rb") as lines:
+                return _READERS[subject.host](lines, folder)
+        from boundrun.hosts.opencode import work as opencode
+
+        return opencode.read(subject.transcript, subject.id or "", folder)
+    except OSError:
+        return Work()
