@@ -23,19 +23,20 @@ def writes_to_the_caller_of(variable: str) -> bool:
 
 
 def is_diverted(variables: list[str]) -> bool:
-    """Whether stdout is known to go elsewhere than that of the first process that had these variables' values.
-
-    A shell may have become this process. Then only a file gives it away, since a host's own file takes stderr too.
-    """
-    status = os.fstat(1)
-    is_own_file = stat.S_ISREG(status.st_mode) and not os.path.sameopenfile(1, 2)
-    if is_own_file or os.path.samestat(status, os.stat(os.devnull)):
+    """Whether stdout is known to go elsewhere than that of the first process that had these variables' values."""
+    if os.path.samestat(os.fstat(1), os.stat(os.devnull)):
         return True
+    out_is_file, errors_are_file = (stat.S_ISREG(os.fstat(fd).st_mode) for fd in (1, 2))
+    is_split = not os.path.sameopenfile(1, 2)
     try:
         tops = [_first_with(os.fsencode(f"{name}={os.environ[name]}")) for name in variables]
+        if out_is_file and is_split:  # a shell that redirects may have become this process, or share the file with it
+            if not errors_are_file:
+                return True
+            tops.append(os.getppid())
         return any(os.readlink(f"/proc/{top}/fd/1") != os.readlink("/proc/self/fd/1") for top in tops)
-    except (OSError, ValueError, IndexError):
-        return False
+    except (OSError, ValueError, IndexError):  # a host that gives a file gives the same one to both streams
+        return is_split and (out_is_file or errors_are_file)
 
 
 def _first_with(entry: bytes) -> int:

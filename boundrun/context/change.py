@@ -1,13 +1,12 @@
 """A file as its change since it was last read."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 
 from boundrun.viewing import MOST_BYTES
 
 _MOST_CONTEXT_LINES = 3
 _CONTEXT_BYTES = 160  # on each side of a change, so that long lines around it do not swell the diff
+_MOST_STEPS = 1_500_000  # of the search for edits: enough for about 1,500 lines added and removed
 _NO_NEWLINE = "\n\\ No newline at end of file\n"
 
 Edit = tuple[int, int, int, int]  # old[a:b] became new[c:d]
@@ -31,24 +30,49 @@ def since_last_read(old: str, new: str, way_to_whole: str, room: int = MOST_BYTE
 def diff(old_text: str, new_text: str, room: int) -> str | None:
     """The hunks of a unified diff, or None if they take more bytes than the room."""
     old, new = lines_of(old_text), lines_of(new_text)
-    surplus = Counter(old)
-    surplus.subtract(new)
-    if sum(len(line) * abs(count) for line, count in surplus.items()) > room:  # known without the costly matching
+    if (edits := _edits(old, new)) is None:
         return None
-    text = "".join(_hunk(old, new, edits) for edits in _grouped(old, _edits(old, new)))
+    text = "".join(_hunk(old, new, group) for group in _grouped(old, edits))
     return text if _size([text]) <= room else None
 
 
-def _edits(old: list[str], new: list[str]) -> list[Edit]:
-    start = _shared(old, new)
-    end = _shared(old[start:][::-1], new[start:][::-1])
-    matcher = SequenceMatcher(None, old[start : len(old) - end], new[start : len(new) - end])
-    return [(start + a, start + b, start + c, start + d) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"]
+def _edits(old: list[str], new: list[str]) -> list[Edit] | None:
+    """The fewest, by Myers's greedy search, or None if that takes too long.
+
+    difflib cannot be stopped, and takes minutes for a file whose lines repeat.
+    """
+    # For each count of edits: how far into `old` it gets on each diagonal, which is that place less the one in `new`.
+    rounds, steps = [{1: 0}], 0
+    while steps < _MOST_STEPS:
+        count, reached = len(rounds) - 1, {}
+        for diagonal in range(-count, count + 1, 2):
+            at = start = _step_onto(diagonal, rounds[-1])[1]
+            while at < len(old) and at - diagonal < len(new) and old[at] == new[at - diagonal]:
+                at += 1
+            if at >= len(old) and at - diagonal >= len(new):
+                return _way_back(rounds[1:], diagonal)
+            reached[diagonal] = at
+            steps += 1 + at - start
+        rounds.append(reached)
+    return None
 
 
-def _shared(one: list[str], other: list[str]) -> int:
-    differing = (index for index, (left, right) in enumerate(zip(one, other, strict=False)) if left != right)
-    return next(differing, min(len(one), len(other)))
+def _step_onto(diagonal: int, reached: dict[int, int]) -> tuple[int, int]:
+    """The better of adding a line and removing one: the diagonal that it comes from, and its place in `old` after."""
+    by_adding, by_removing = reached.get(diagonal + 1, -1), reached.get(diagonal - 1, -1) + 1
+    return (diagonal + 1, by_adding) if by_adding >= by_removing else (diagonal - 1, by_removing)
+
+
+def _way_back(rounds: list[dict[int, int]], diagonal: int) -> list[Edit]:
+    edits: list[Edit] = []
+    for reached in reversed(rounds):
+        earlier, after = _step_onto(diagonal, reached)
+        old_end, new_end = after, after - diagonal
+        if edits and edits[-1][0::2] == (old_end, new_end):
+            old_end, new_end = edits.pop()[1::2]
+        edits.append((reached[earlier], old_end, reached[earlier] - earlier, new_end))
+        diagonal = earlier
+    return edits[::-1]
 
 
 def _grouped(old: list[str], edits: list[Edit]) -> Iterator[list[Edit]]:

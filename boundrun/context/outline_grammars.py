@@ -89,7 +89,7 @@ class _Walk:
         elif node.type in _BINDINGS:
             self._binding(node, whole, parent)
         elif imported := _field(node, _IMPORTS.get(node.type, "source")):
-            self.found.imports.append("".join(self._text(imported).replace(" as ", "=").split()).strip("'\"`"))
+            self.found.imports.append(" ".join(self._text(imported).split()).strip("'\"`"))
         elif node.type == "call_expression":
             self._call(node, whole, parent)
         elif node.type in (*_FUNCTIONS, "class") and whole.type == "export_statement":

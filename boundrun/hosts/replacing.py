@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from boundrun import fastjson
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
     from typing import Any
 
     from boundrun.hosts.rereads import Reader
     from boundrun.settings import Settings
 
 _WAY_TO_WHOLE = "Read it again now to get the whole file."
+_LONG_LINE = 2000
+_JSON_LINE = 200
 
 
 def reread(reader: Reader, path: str, text: str, settings: Settings) -> str | None:
@@ -41,16 +44,16 @@ def _is_text(block: object) -> bool:
     return isinstance(block, dict) and block.get("type") == "text" and isinstance(block.get("text"), str)
 
 
+def saved_result(path: str, host: str, conversation: str, tool: str, settings: Settings) -> str | None:
+    """For a result that the host has put in a file."""
+    with open(path, encoding="utf-8", errors="replace", newline="") as file:
+        return result(file.read(), host, conversation, tool, settings)
+
+
 def result(text: str, host: str, conversation: str, tool: str, settings: Settings) -> str | None:
-    """The summary of a text that is larger than the budget."""
-    data = text.encode(errors="replace")
-    return summary_of_stored([data], host, conversation, tool, settings) if len(data) > settings.budget_bytes else None
-
-
-def summary_of_stored(
-    chunks: Iterable[bytes], host: str, conversation: str, tool: str, settings: Settings
-) -> str | None:
-    """None if it could not be stored in full, since the summary would then have no way back."""
+    """The summary of a text that is larger than the budget. None unless all of it could be stored as the way back."""
+    if len(text.encode(errors="replace")) <= settings.budget_bytes:
+        return None
     from boundrun import runner
     from boundrun.digest import Job, digest
     from boundrun.store.record import Record
@@ -58,7 +61,8 @@ def summary_of_stored(
 
     settings.quiet = False
     job = Job(Record(argv=[tool], host=host, conversation=conversation), settings)
-    sink = runner.stored(job, chunks)
+    lines = (_in_lines(line) if len(line) > _LONG_LINE else line for line in text.split("\n"))
+    sink = runner.stored(job, ["\n".join(lines).encode(errors="replace")])
     runner.close_capture(job, sink)
     if not job.record.id:
         return None
@@ -68,3 +72,18 @@ def summary_of_stored(
     summary = digest(job, sink.chunks).summary
     runner.save(job, sink, len(summary.encode()))
     return summary
+
+
+def _in_lines(line: str) -> str:
+    """JSON with line breaks between its values, so that `show` can give a part of it. Nothing else changes."""
+    import re
+
+    try:
+        fastjson.loads(line)
+    except ValueError:
+        return line
+    starts = [0]
+    for found in re.finditer(r'"(?:[^"\\]++|\\.)*+"|(, ?)', line):
+        if found[1] and (line[found.end()] == "{" or found.end() - starts[-1] > _JSON_LINE):
+            starts.append(found.end())
+    return "\n".join(line[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from boundrun.files import is_within, read_chunks
+from boundrun.files import is_within
 from boundrun.hosts import replacing
 
 TYPE_CHECKING = False
@@ -56,9 +56,7 @@ def _result(payload: Payload, tool: str, settings: Settings) -> object:
     path = response.partition("\n")[0].partition(_TOO_LARGE)[2].removesuffix(".")
     # A server could send such a note too, so it opens no file but the client's own.
     if path and is_within(path, os.path.join(_own_folder(payload), "tool-results")):
-        with open(path, "rb") as file:
-            chunks = read_chunks(file.fileno(), os.path.getsize(path))
-            return replacing.summary_of_stored(chunks, _HOST, conversation, tool, settings)
+        return replacing.saved_result(path, _HOST, conversation, tool, settings)
     return replacing.result(response, _HOST, conversation, tool, settings)
 
 

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
-from boundrun.files import read_chunks
 from boundrun.hosts import replacing
 
 TYPE_CHECKING = False
@@ -28,9 +25,7 @@ def answer(payload: Payload, settings: Settings) -> dict[str, object] | None:
         blocks = replacing.content(blocks, _HOST, conversation, tool, settings)
         return {"content": blocks} if blocks else None
     elif payload.get("output.metadata.truncated") and (path := payload.get("output.metadata.outputPath")):
-        with open(path, "rb") as file:
-            chunks = read_chunks(file.fileno(), os.path.getsize(path))
-            text = replacing.summary_of_stored(chunks, _HOST, conversation, tool, settings)
+        text = replacing.saved_result(path, _HOST, conversation, tool, settings)
     else:
         text = replacing.result(payload.text("output.output"), _HOST, conversation, tool, settings)
     return {"output": text} if text else None
