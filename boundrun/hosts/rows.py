@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 Row = dict[str, "Any"]
 _MOST_TOKENS = 2**53  # beyond it a count is nonsense, and sums of it overflow a float
+_MOST_DIGITS = 20
 _LATEST_TIME = 2**33  # the year 2242: dates near the calendar's end overflow in other time zones
 
 
@@ -64,13 +65,17 @@ def string(value: object) -> str:
 
 
 def whole(value: object) -> int | None:
+    """40, also as 40.0 or "40", which is how it may come back from a tool that rewrote the file."""
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if isinstance(value, str) and len(value) <= _MOST_DIGITS and value.removeprefix("-").isdecimal():
+        return int(value)
     return value if type(value) is int else None
 
 
 def count(value: object) -> int:
-    if isinstance(value, float) and value.is_integer():  # JSON makes no difference between 40 and 40.0
-        value = int(value)
-    return value if type(value) is int and 0 < value < _MOST_TOKENS else 0
+    number = whole(value) or 0
+    return number if 0 < number < _MOST_TOKENS else 0
 
 
 def text_of(content: object) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from boundrun.hosts.rows import whole
 from support import as_json
 
 LOG = (Path(__file__).parents[1] / "samples/pytest/fail/output.log").read_text()
@@ -41,8 +42,31 @@ def test_settings_in_another_encoding_cost_one_note(cli, encoding):
     assert "not UTF-8; save it as UTF-8" in done.stdout
 
 
-def test_transcript_whose_counts_are_written_with_a_point():
-    message = {"id": "m", "role": "assistant", "model": "x", "content": [], "usage": {"input_tokens": 40.0}}
+@pytest.mark.parametrize("count", [40.0, "40"])
+def test_transcript_whose_counts_are_written_another_way(count):
+    message = {"id": "m", "role": "assistant", "model": "x", "content": [], "usage": {"input_tokens": count}}
     row = {"type": "assistant", "sessionId": "s", "uuid": "u", "timestamp": "2026-03-01T09:00:00Z", "message": message}
     Path("s.jsonl").write_text(json.dumps(row) + "\n")
     assert as_json("audit", "s.jsonl", "--json")["totals"]["turns"] == 1
+
+
+@pytest.mark.parametrize("status", [1, 1.0, "1"])
+def test_exit_status_written_another_way(status):
+    assert whole(status) == 1
+
+
+@pytest.mark.parametrize("value", [True, 1.5, float("nan"), "n/a", "-", "²", "9" * 5000, None])
+def test_what_is_no_whole_number_is_not_taken_for_one(value):
+    assert whole(value) is None
+
+
+def test_handler_from_windows_gives_the_same_summary(cli):
+    handler = 'signature = "tool"\nnoise = "ok "\n\n[[blocks]]\nstart = "BAD "\nheadline = "  why"\n'
+    log = ("tool\n" + "ok case\n" * 200 + "BAD case\n  why: no\n" + "ok case\n" * 200).encode()
+    path = Path(".boundrun/handlers/tool.toml")
+    path.parent.mkdir(parents=True)
+    path.write_text(handler)
+    plain = summary(cli, log)
+    assert "BAD case\n  why: no\n" in plain and "[... " in plain
+    path.write_bytes(handler.replace("signature", "Signature").replace("\n", "\r\n\r\n").encode("utf-8-sig"))
+    assert summary(cli, log) == plain
