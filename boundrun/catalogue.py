@@ -6,7 +6,7 @@ import os
 import sys
 
 from boundrun.errors import UsageError, nearest, reason
-from boundrun.handlers import CUES
+from boundrun.handlers import CUES, SERVICES
 from boundrun.shell import commands_of
 from boundrun.summary.rules import KINDS, Handler
 
@@ -88,7 +88,7 @@ class Catalogue:
         if self._asked_for == NO_HANDLER:
             return []
         found: list[Handler] = [*self.own]
-        replaced = {handler.name for handler in self.own}
+        replaced = self._replaced()
         sample = "".join(f"\n$ {command} " for command in self._commands) + f"\n{sample}\n"
         has_cue = sample.__contains__ if len(sample) < _LARGE_SAMPLE else _CueSearch(sample).has
         for name, cues in CUES.items():
@@ -99,6 +99,10 @@ class Catalogue:
                     self.problems.append(f"handler {name} was left out: {reason(error)}")
         return sorted(found, key=self._precedence)
 
+    def services(self, sample: str) -> list[Handler]:
+        names = (name for name in SERVICES if self._asked_for != NO_HANDLER and name not in self._replaced())
+        return [built_in(name) for name in names if any(cue in sample for cue in CUES[name])]
+
     def is_asked_for(self, handler: Handler) -> bool:
         return handler.name == self._asked_for or any(map(handler.test(handler.command), self._commands))
 
@@ -108,6 +112,9 @@ class Catalogue:
         self.problems += [f"handler {handler.name} was left out: {handler.runaway}" for handler in stopped]
         self.own = [handler for handler in self.own if not handler.runaway]
         return bool(stopped)
+
+    def _replaced(self) -> set[str]:
+        return {handler.name for handler in self.own}
 
     def _precedence(self, handler: Handler) -> tuple[bool, bool, int]:
         return handler not in self.own, not self.is_asked_for(handler), KINDS.index(handler.kind)

@@ -168,6 +168,9 @@ CUES: dict[str, tuple[str, ...]] = {
     # CI services
     "github_actions": ("##[",),
     "gitlab_ci": ("gitlab-runner", "ERROR: Job failed"),
-    "travis": ("Build language: ", "Your build "),
+    "travis": ("Build language: ", "Worker information", "Your build "),
     "jenkins": ("Finished: ", "[Pipeline] "),
 }
+
+# Those that report which step failed, by which a large CI log is narrowed before the others are looked for.
+SERVICES = ("github_actions", "gitlab_ci", "travis")

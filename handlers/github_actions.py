@@ -4,7 +4,7 @@ from boundrun.summary.rules import Block, Handler, any_of
 
 # Seven digits of a second: programs' own timestamps have three, six or nine.
 _TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{7}Z(?: |$)"
-_JOB_AND_STEP = r"[^\t]{1,200}\t[^\t]{1,200}\t"
+_JOB_AND_STEP = r"[^\t]{1,200}+\t[^\t]{1,200}+\t"
 
 HANDLER = Handler(
     "github_actions",

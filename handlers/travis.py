@@ -9,7 +9,7 @@ HANDLER = Handler(
     step=r"\$ (?P<name>\S.*)",
     failed=any_of(
         r'The command "(?P<name>.+)" (?:failed and )?exited with [1-9]',
-        r'[^"]*" (?:failed and )?exited with [1-9]\d*(?:\.| during)',
+        r'[^"]*+" (?:failed and )?exited with [1-9]\d*(?:\.| during)',
         r"No output has been received in the last|The job exceeded the maximum|The log length has exceeded",
     ),
     noise=r'travis_(?:fold|time):|The command ".*" exited with 0\.|Done\. Your build exited',

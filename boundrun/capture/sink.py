@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import os
+import time
 
 from boundrun.errors import reason
 from boundrun.files import CHUNK_BYTES, read_chunks
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 
 _END_BYTES = 4 << 20
+# Waking us for each small write doubles the writer's time. No writer fills the pipe in this pause.
+_GATHER_S = 0.0001
 
 
 class Sink:
@@ -112,6 +115,8 @@ class Sink:
             return None
         self.seen += moved
         self.stored += moved
+        if 0 < moved < CHUNK_BYTES // 4:
+            time.sleep(_GATHER_S)
         return moved
 
     def _store(self, data: bytes, room: int) -> bytes:

@@ -113,11 +113,19 @@ def level(line: str) -> int:
     return found if without_counts == line else _sound_of(without_counts)
 
 
+def is_strong(line: str) -> bool:
+    """Spares the search for weaker alarms, which takes longest."""
+    return _strong_alarm(line, line.lower()) is not None and level(line) == STRONG
+
+
+def _strong_alarm(line: str, lowered: str) -> re.Match[str] | None:
+    strong = _STRONG.search(line) if _STRONG_STEM.search(lowered) else None
+    return strong or (re.search(_STRONG_FOREIGN, line) if _may_be_foreign(lowered) else None)
+
+
 def _sound_of(line: str) -> int:
     lowered = line.lower()
-    if strong := (_STRONG_STEM.search(lowered) and _STRONG.search(line)) or (
-        _may_be_foreign(lowered) and re.search(_STRONG_FOREIGN, line)
-    ):
+    if strong := _strong_alarm(line, lowered):
         # The line's own level, stated before the alarm word, has the last word.
         before = line[: strong.start() + 1]
         return WARNING if _SAYS_WARNING.search(before) else WEAK if _SAYS_ROUTINE.search(before) else STRONG

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from boundrun.summary.rules import Handlers
 
 MOST_CAUSES = 50
+FOCUS_BYTES = 600_000
 _SEVERITY_ORDER = {"error": 0, "warning": 1, "change": 2, "content": 3}
 
 
@@ -257,11 +258,17 @@ def analyse(
 ) -> Analysis:
     """`baseline` is the output of a run of the same command that passed."""
     excerpt = excerpt_of(chunks, redact)
+    if excerpt.size > FOCUS_BYTES and len(excerpt.texts) == excerpt.total:
+        from boundrun.summary.focus import focused
+
+        excerpt = focused(excerpt, handlers.services("\n".join(excerpt.texts)))
     analysis = Analysis(Lines(excerpt), exit, cut_short)
     analysis.redacted, analysis.uncounted_credentials = redact, excerpt.uncounted_credentials
     if excerpt.thin_from:
         analysis.notes.append(
             f"lines {excerpt.thin_from}-{excerpt.thin_to} were searched only for plain errors and common credentials"
         )
+    if excerpt.is_focused:
+        analysis.notes.append("of this large log, the failed steps' ends were analysed in full and the rest was sifted")
     analysis.read(handlers, None if baseline is None else Lines(excerpt_of(baseline, redact)))
     return analysis

@@ -35,7 +35,9 @@ _KINDS = {
 }
 
 # What a thin scan still looks for.
-MAIN_KINDS = ("AKIA", "gh", "github_pat_", "xox", "k_live_", "sk-", "://")
+_MAIN_KINDS = ("AKIA", "gh", "github_pat_", "xox", "k_live_", "sk-", "://")
+# These literals are in ordinary lines too. A line with a credential also has this, even without its digits.
+_SIGNS = {"gh": rb"gh[pousr]_", "://": rb"://[^/@]{0,600}@", "sk-": rb"sk-(?<![A-Za-z]sk-)"}
 
 
 @cache
@@ -55,9 +57,13 @@ def _secret(match: re.Match[str]) -> tuple[int, int]:
     return (start - 1 if match[0].startswith("k_") else start), end
 
 
-def literals_in(data: bytes) -> list[str]:
-    """The kinds that may be in the data. No literal has a digit, so the data may have lost its digits."""
-    return [literal for literal in _KINDS if literal.encode() in data]
+def hints(main_only: bool) -> list[tuple[str, bytes]]:
+    """Each kind's literal, and what to search for. None has a digit, so the text may have lost its digits."""
+    return [(one, b"@" if one == "://" else one.encode()) for one in (_MAIN_KINDS if main_only else _KINDS)]
+
+
+def may_hold(line: bytes, literal: str) -> bool:
+    return literal not in _SIGNS or re.search(_SIGNS[literal], line) is not None
 
 
 def spans(text: str, literals: Iterable[str] = _KINDS) -> list[tuple[int, int]]:

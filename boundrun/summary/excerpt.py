@@ -30,9 +30,9 @@ class Excerpt:
         self.thin_from = 0  # the line from which the middle got only a thin scan
         self.thin_to = 0
         self.uncounted_credentials = 0
+        self.is_focused = False  # on a CI log's failed steps
 
-    def take(self, piece: bytes) -> None:
-        lines = decoded(cleaned(piece)).split("\n")[:-1]
+    def add(self, lines: list[str]) -> None:
         self.texts += lines
         self.numbers += range(self.total + 1, self.total + 1 + len(lines))
         self.total += len(lines)
@@ -53,14 +53,14 @@ def excerpt_of(chunks: Iterable[bytes], redact: bool) -> Excerpt:
         while sieve and len(waiting) > 1 and (len(waiting) > _END_PIECES or lines > _END_LINES):
             oldest, count = waiting.popleft()
             lines -= count
-            sieve.sift(oldest, count)
+            sieve.sift(oldest)
     if sieve and lines > _END_LINES:  # one piece of very short lines
         piece = waiting.pop()[0]
         start = len(piece.rsplit(b"\n", _END_LINES)[0]) + 1
-        sieve.sift(piece[:start], lines - _END_LINES + 1)
+        sieve.sift(piece[:start])
         waiting.append((piece[start:], 0))
     for piece, _ in waiting:
-        excerpt.take(piece)
+        excerpt.add(decoded(cleaned(piece)).split("\n")[:-1])
     excerpt.size = size
     if redact and excerpt.texts:
         excerpt.texts = masked("\n".join(excerpt.texts)).split("\n")

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
         def candidates(self, sample: str) -> Sequence[Handler]:
             """The handlers that may fit this text, the narrowest first."""
 
+        def services(self, sample: str) -> Sequence[Handler]:
+            """The CI services that may have framed this text, found more quickly than all candidates."""
+
         def is_asked_for(self, handler: Handler) -> bool:
             """Whether the user or the command line says that this tool ran, so that no signature is needed."""
 

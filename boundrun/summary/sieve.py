@@ -13,13 +13,14 @@ from boundrun.summary.clean import cleaned, decoded
 from boundrun.summary.clip import clipped
 from boundrun.summary.excerpt import Excerpt
 
-FULL_SCAN_BYTES = 32 << 20
+FULL_SCAN_BYTES = 32 << 20  # of shapes that are new
 _START_LINES = 500
 _BEFORE, _AFTER = 3, 25
 _WITH_CONTEXT = 2  # alarms of one shape that are kept with the lines around them
 _NAMED = 64  # and that are kept at all; the rest are counted
 _LOOKS_PER_PIECE = 8000
 _MOST_SHAPES = 100_000
+_MOST_SEARCHED = 250_000
 _MOST_CREDENTIALS = 2000
 # Lines kept, after which only ever surer finds are added.
 _ROOM_FOR_ODD, _ROOM_FOR_CONTEXT, _ROOM_FOR_WEAK, _ROOM = 1_500, 2_500, 3_000, 9_000
@@ -41,27 +42,35 @@ _THIN_STEMS = (b"rror", b"ERROR", b"FAIL", b"FATAL", b"atal:", b"anic", b"xcepti
 
 
 class Sieve:
-    def __init__(self, excerpt: Excerpt) -> None:
-        self._excerpt = excerpt
-        self._sifted = 0
-        self._shapes: set[int] = set()
-        self._alarms: dict[int, tuple[int, int]] = {}  # by shape: how many were kept, and the last one's number
-        self._calm: set[int] = set()
+    """Adds what it keeps to the excerpt. An `aside` gets less: plain errors, one of each shape, and credentials."""
+
+    def __init__(self, excerpt: Excerpt, aside: bool = False) -> None:
+        self._excerpt, self._is_aside = excerpt, aside
+        self._searched_bytes = 0
         self._searched: set[int] = set()
-        self._alarming_shapes: set[bytes] = set()
-        self._literals: set[str] = set()  # of the kinds of credential that have turned up
+        self._shapes: set[int] = set()
+        self._alarms: dict[int, tuple[int, int]] = {}  # by key: how many were kept, and the last one's number
+        self._calm: set[int] = set()
+        self._alarming_shapes: dict[bytes, int] = {}  # with their keys
+        self._literals: dict[int, set[str]] = {}  # by shape: of the kinds of credential that it may hold
         self._credentials: set[str] = set()
         self._carried = 0  # lines of context that are still owed from the last piece
 
-    def sift(self, piece: bytes, lines: int) -> None:
+    def sift(self, piece: bytes, also: Iterable[int] = ()) -> None:
+        """`piece` is whole lines, of which those at the indexes in `also` are kept in any case."""
         excerpt = self._excerpt
-        wanted = set(range(_START_LINES if excerpt.total == 0 else self._carried))
-        self._sifted += len(piece)
-        if self._sifted <= FULL_SCAN_BYTES:
-            self._scan(piece, wanted)
-        else:
+        wanted = {*range(_START_LINES if excerpt.total == 0 else self._carried), *also}
+        shapes = piece.translate(None, _DIGITS).split(b"\n")
+        lines, counts = len(shapes) - 1, Counter(shapes)
+        is_thin = self._searched_bytes > FULL_SCAN_BYTES
+        if is_thin:
             excerpt.thin_from, excerpt.thin_to = excerpt.thin_from or excerpt.total + 1, excerpt.total + lines
-            wanted |= self._thin(piece) | self._with_credentials(piece, credentials.MAIN_KINDS)
+        found = self._search(counts, is_thin)
+        literals = set().union(*filter(None, map(self._literals.get, map(hash, counts))))
+        wanted |= self._with_credentials(piece, literals)
+        if not (is_thin or self._is_aside):
+            wanted |= self._odd(shapes, counts)
+        self._add_alarms(wanted, found, shapes, counts, piece)
         self._carried = min(_AFTER, max(wanted, default=0) + 1 - lines)
         if kept := sorted(index for index in wanted if 0 <= index < lines):
             raw = piece.split(b"\n", kept[-1] + 1)
@@ -70,74 +79,62 @@ class Sieve:
             excerpt.numbers += [excerpt.total + 1 + index for index in kept]
         excerpt.total += lines
 
-    def _scan(self, piece: bytes, wanted: set[int]) -> None:
-        """A shape that has been searched once is not searched again: only its digits can differ."""
-        shapes = piece.translate(None, _DIGITS).split(b"\n")
-        counts = Counter(shapes)
-        if len(self._searched) > _MOST_SHAPES:
+    def _search(self, counts: Counter[bytes], is_thin: bool) -> set[bytes]:
+        """The shapes with an alarm's stem. One that has been searched is not searched again: only its digits differ."""
+        if len(self._searched) > _MOST_SEARCHED:
             self._searched.clear()
+            self._literals.clear()
         fresh = list(compress(counts, map(not_, map(self._searched.__contains__, map(hash, counts)))))
         self._searched.update(map(hash, fresh))
-        text, wide = b"\n".join(fresh), b"\n".join(compress(fresh, map(not_, map(bytes.isascii, fresh))))
-        self._literals.update(credentials.literals_in(text))
-        wanted |= self._with_credentials(piece, self._literals) | self._odd(shapes, counts)
-        found = {*_lines_with(_STEMS, text.lower(), text), *_lines_with(_WIDE_STEMS, wide, wide)}
-        self._add_alarms(wanted, found | (counts.keys() & self._alarming_shapes), shapes, counts, piece)
+        text = b"\n".join(fresh)
+        self._searched_bytes += len(text)
+        for literal, hint in credentials.hints(main_only=is_thin):
+            for shape in _lines_with([hint], text, text):
+                if credentials.may_hold(shape, literal):
+                    self._literals.setdefault(hash(shape), set()).add(literal)
+        if is_thin or self._is_aside:
+            return set(_lines_with(_THIN_STEMS, text, text))
+        wide = b"\n".join(compress(fresh, map(not_, map(bytes.isascii, fresh))))
+        return {*_lines_with(_STEMS, text.lower(), text), *_lines_with(_WIDE_STEMS, wide, wide)}
 
     def _add_alarms(
         self, wanted: set[int], found: set[bytes], shapes: list[bytes], counts: Counter[bytes], piece: bytes
     ) -> None:
-        keys = {shape: key for shape in found if (key := hash(shape.translate(None, _HEX))) not in self._calm}
         excerpt = self._excerpt
-        if unfinished := [shape for shape, key in keys.items() if self._alarms.get(key, (0, 0))[0] < _NAMED]:
-            raw, first = piece.split(b"\n"), dict(zip(reversed(shapes), reversed(range(len(shapes))), strict=True))
-            for shape in sorted(unfinished, key=first.__getitem__):
-                key, index = keys[shape], first[shape] - 1
-                kept = self._alarms.get(key, (0, 0))[0]
-                if kept or (key not in self._calm and self._is_worth_keeping(raw[index + 1], key)):
-                    # When room runs short, a new kind of alarm needs it more than another of a known kind.
-                    most = _NAMED if len(excerpt.texts) + len(wanted) < _ROOM_FOR_WEAK else 1
-                    for _ in range(min(counts[shape], most - kept, _ROOM - len(excerpt.texts) - len(wanted))):
-                        index = shapes.index(shape, index + 1)
-                        wanted.update(self._around(index, kept, len(wanted)))
-                        kept += 1
-                        self._alarms[key] = (kept, excerpt.total + 1 + index)
+        keys = {shape: key for shape in found if (key := hash(shape.translate(None, _HEX))) not in self._calm}
+        keys |= {shape: self._alarming_shapes[shape] for shape in counts.keys() & self._alarming_shapes.keys()}
+        # When room runs short, a new kind of alarm needs it more than another of a known kind.
+        most = 1 if self._is_aside or len(excerpt.texts) >= _ROOM_FOR_WEAK else _NAMED
+        unfinished = {shape for shape, key in keys.items() if self._alarms.get(key, (0, 0))[0] < most}
+        raw = piece.split(b"\n") if unfinished and len(excerpt.texts) < _ROOM else []
+        for index in compress(range(len(raw)), map(unfinished.__contains__, shapes)):
+            key, held = keys[shapes[index]], len(excerpt.texts) + len(wanted)
+            kept = self._alarms.get(key, (0, 0))[0]
+            if held >= _ROOM or kept >= (most if held < _ROOM_FOR_WEAK else 1) or key in self._calm:
+                continue
+            if kept or self._is_worth_keeping(raw[index], key):
+                has_context = kept < _WITH_CONTEXT and held < _ROOM_FOR_CONTEXT and not self._is_aside
+                wanted.update(range(index - _BEFORE, index + _AFTER + 1) if has_context else [index])
+                self._alarms[key] = (kept + 1, excerpt.total + 1 + index)
         taken = Counter(shapes[index] for index in wanted if 0 <= index < len(shapes))
         for shape, key in keys.items():
             if key in self._alarms:
                 last = self._alarms[key][1]
                 excerpt.repeats[last] = excerpt.repeats.get(last, 0) + counts[shape] - taken[shape]
                 if len(self._alarming_shapes) < _ROOM and len(shape) < 1000:
-                    self._alarming_shapes.add(shape)
+                    self._alarming_shapes[shape] = key
                 elif shape not in self._alarming_shapes:
                     self._searched.discard(hash(shape))
 
-    def _thin(self, piece: bytes) -> set[int]:
-        """Only the surest stems, and only the first alarm of each shape."""
-        wanted: set[int] = set()
-        for line in dict.fromkeys(_lines_with(_THIN_STEMS, piece, piece)):
-            key = hash(line.translate(None, _DIGITS + _HEX))
-            if key not in self._alarms and key not in self._calm and self._is_worth_keeping(line, key):
-                index = piece.count(b"\n", 0, (b"\n" + piece).find(b"\n" + line + b"\n"))
-                self._alarms[key] = (1, self._excerpt.total + 1 + index)
-                wanted.update(self._around(index, 0, len(wanted)))
-        return wanted
-
     def _is_worth_keeping(self, line: bytes, key: int) -> bool:
-        held = len(self._excerpt.texts)
-        if held >= _ROOM:
-            return False
-        level = alarms.level(clipped(decoded(cleaned(line)), 600))
-        if level == alarms.STRONG or (level == alarms.WEAK and held < _ROOM_FOR_WEAK):
-            return True
-        if len(self._calm) < _MOST_SHAPES:
+        text = clipped(decoded(cleaned(line)), 600)
+        if self._is_aside or len(self._excerpt.texts) >= _ROOM_FOR_WEAK:
+            is_alarm = alarms.is_strong(text)
+        else:
+            is_alarm = alarms.level(text) >= alarms.WEAK
+        if not is_alarm and len(self._calm) < _MOST_SHAPES:
             self._calm.add(key)
-        return False
-
-    def _around(self, index: int, earlier: int, pending: int) -> range:
-        if earlier < _WITH_CONTEXT and len(self._excerpt.texts) + pending < _ROOM_FOR_CONTEXT:
-            return range(index - _BEFORE, index + _AFTER + 1)
-        return range(index, index + 1)
+        return is_alarm
 
     def _odd(self, shapes: list[bytes], counts: Counter[bytes]) -> set[int]:
         """Lines whose shape is new and rare. Where words vary too much to tell, the punctuation decides."""
@@ -171,7 +168,7 @@ class Sieve:
         return wanted
 
 
-def _lines_with(stems: tuple[bytes, ...], searched: bytes, text: bytes) -> Iterator[bytes]:
+def _lines_with(stems: Iterable[bytes], searched: bytes, text: bytes) -> Iterator[bytes]:
     """The lines of the text in which `searched`, which has the same positions, holds a stem."""
     for stem in stems:
         at = searched.find(stem)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import boundrun
-from boundrun.summary import excerpt, sieve
+from boundrun.summary import analysis, excerpt, focus, sieve
 from boundrun.summary.clean import clean_lines
 
 SAMPLES = sorted((Path(__file__).parents[1] / "samples").glob("*/*/output.log"))
@@ -97,6 +97,15 @@ def small_is_large(monkeypatch):
 def test_the_same_for_sifted_logs(seed, small_is_large):
     chance = random.Random(seed)
     check_promises(random_output(chance), chance.choice([100, 500, 2000]))
+
+
+@pytest.mark.parametrize("seed", range(260, 290))
+def test_the_same_for_narrowed_ci_logs(seed, monkeypatch):
+    for module, name, value in ((analysis, "FOCUS_BYTES", 0), (focus, "_STEP_ENDS", 9), (focus, "_LOG_END", 3)):
+        monkeypatch.setattr(module, name, value)
+    chance = random.Random(seed)
+    marks = [b"\nBuild language: c\n", *chance.choices([b"\n$ make\n", b'\nThe command "make" exited with 2.\n'], k=4)]
+    check_promises(b"".join(mark + random_output(chance) for mark in marks), chance.choice([100, 500, 2000]))
 
 
 @pytest.mark.parametrize("seed", range(300, 330))
