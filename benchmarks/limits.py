@@ -86,6 +86,21 @@ def patterns() -> Iterator[Trial]:
         yield Trial(f"handler's pattern {pattern}", log, f"{SUMMARIZE} --handler mine", says, 1, never)
 
 
+def reads() -> Iterator[Trial]:
+    function = "def total():\n" + "    pass\n" * 7
+    for size, says, status in (
+        (4 * MB, "total", 0),
+        (4 * MB + 1, "4 MB", 0),
+        (64 * MB, "4 MB", 0),
+        (64 * MB + 1, "64 MB", 2),
+    ):
+        files, never = (
+            {"a.py": (function * (4 * MB // len(function))).ljust(size, "\n")},
+            "4 MB" if says == "total" else "Traceback",
+        )
+        yield Trial(f"read of {size:,} bytes", files, "boundrun read a.py", says, status, never)
+
+
 def cap() -> None:
     resource.setrlimit(resource.RLIMIT_AS, (CAP_MB * MB, CAP_MB * MB))
 
@@ -106,7 +121,7 @@ def holds(trial: Trial, install: Install, folder: Path) -> bool:
 
 
 def main() -> int:
-    trials = [*logs(), *written_files(), *payloads(), *patterns()]
+    trials = [*logs(), *written_files(), *payloads(), *patterns(), *reads()]
     with fresh_install() as install:
         held = sum(holds(trial, install, install.folder / str(number)) for number, trial in enumerate(trials))
     return verdict(f"{held} of {len(trials)} as stated", f"all, within {CAP_MB} MB and {CAP_S} s", held == len(trials))

@@ -138,3 +138,11 @@ def test_which_patterns_cover_any_command():
     blanket = ["boundrun*", "boundrun -- *", "/opt/boundrun/bin/boundrun *", "python -m boundrun *", "boundrun --pty *"]
     narrow = ["boundrun", "boundrun show *", "boundrun -- npm test*", "boundrun --help*", "cat boundrun*", "npm *"]
     assert [pattern for pattern in blanket + narrow if covers_any_command(pattern)] == blanket
+
+
+def test_codex_hooks_that_are_not_trusted_are_named(scratch):
+    boundrun("init", "codex")
+    assert "run /hooks in Codex" in boundrun("doctor", "codex").stdout
+    key = f"{scratch.home}/.codex/hooks.json:session_start:0:0"
+    (scratch.home / ".codex/config.toml").write_text(f'[hooks.state."{key}"]\ntrusted_hash = "sha256:0"\n')
+    assert "/hooks" not in boundrun("doctor", "codex").stdout

@@ -39,6 +39,10 @@ def _folder() -> str:
     return folder_from("CODEX_HOME", "~/.codex")
 
 
+def _hooks_file(scope: Scope) -> str:
+    return os.path.join(os.path.join(scope.project, ".codex") if scope.is_project else _folder(), "hooks.json")
+
+
 def _plan(scope: Scope) -> Plan:
     shims = scope.own("bin")
     config = os.path.join(scope.project, _PROJECT_FILE) if scope.is_project else os.path.join(_folder(), "config.toml")
@@ -54,7 +58,7 @@ def _plan(scope: Scope) -> Plan:
         edits += _profile_edits(shims)
         if written_out is not None:  # it would override the profile's
             edits.append(_config_edit(config, shims, None))
-    hooks, command = os.path.join(os.path.dirname(config), "hooks.json"), launchers.hook_command(scope)
+    hooks, command = _hooks_file(scope), launchers.hook_command(scope)
     edits.append(launchers.hook(scope.own("hook"), "codex"))
     edits.append(Edit(hooks, lambda text: hook_table.add(text, EVENTS, command), hook_table.strip, 0o600))
     notes.append("In Codex, run /hooks and trust boundrun's. Until then no brief is delivered after a compaction.")
@@ -177,6 +181,9 @@ def _check_reach(scope: Scope) -> Iterator[Finding]:
     names = _shimmed(scope)
     uncovered = "other programs, one called by its path (./gradlew), `python -m`, tools of an activated venv"
     yield Finding("note", f"shims cover {', '.join(names) or 'nothing'}. Not covered: {uncovered}")
+    # Only Codex can tell whether the trust still fits the hook's present text.
+    if not any(str(key).startswith(f"{_hooks_file(scope)}:") for key in _users_setting("hooks", "state")):
+        yield Finding("note", "the hooks are not trusted, so no brief is delivered", "run /hooks in Codex")
     projects_path = _path_setting(os.path.join(scope.project, _PROJECT_FILE))
     if projects_path is not None and not names_launcher(projects_path, "bin"):
         yield Finding(
@@ -188,13 +195,19 @@ def _check_reach(scope: Scope) -> Iterator[Finding]:
         yield from _check_login_shell(scope, names)
 
 
-def _check_trust(project: str) -> Iterator[Finding]:
+def _users_setting(*keys: str) -> dict[str, object]:
+    """A table of the user's configuration; empty if there is none."""
     try:
-        projects = tomlkit.parse(text_or_empty(os.path.join(_folder(), "config.toml"))).unwrap()["projects"]
-        is_trusted = projects[project]["trust_level"] == "trusted"
+        value: Any = tomlkit.parse(text_or_empty(os.path.join(_folder(), "config.toml"))).unwrap()
+        for key in keys:
+            value = value[key]
+        return dict(value)
     except (ValueError, KeyError, TypeError):
-        is_trusted = False
-    if not is_trusted:
+        return {}
+
+
+def _check_trust(project: str) -> Iterator[Finding]:
+    if _users_setting("projects", project).get("trust_level") != "trusted":
         yield Finding("note", f"Codex reads {_PROJECT_FILE} only in a trusted project", "start Codex here and trust it")
 
 
