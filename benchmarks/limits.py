@@ -87,18 +87,13 @@ def patterns() -> Iterator[Trial]:
 
 
 def reads() -> Iterator[Trial]:
-    function = "def total():\n" + "    pass\n" * 7
-    for size, says, status in (
-        (4 * MB, "total", 0),
-        (4 * MB + 1, "4 MB", 0),
-        (64 * MB, "4 MB", 0),
-        (64 * MB + 1, "64 MB", 2),
-    ):
-        files, never = (
-            {"a.py": (function * (4 * MB // len(function))).ljust(size, "\n")},
-            "4 MB" if says == "total" else "Traceback",
-        )
-        yield Trial(f"read of {size:,} bytes", files, "boundrun read a.py", says, status, never)
+    function, read = "def total():\n" + "    amount = price * count + delivery\n" * 7, "boundrun read a.py"
+    for size, says in ((4 * MB, "total"), (4 * MB + 1, "4 MB"), (64 * MB, "4 MB"), (64 * MB + 1, "64 MB")):
+        files, never = {"a.py": padded(function * (size // len(function)), size)}, "Traceback"
+        status = 2 if says == "64 MB" else 0
+        yield Trial(f"read of {size:,} bytes", files, read, says, status, "4 MB" if says == "total" else never)
+    for count, says, status in ((2_000_000, "--lines", 0), (2_000_001, "more than 2,000,000 lines", 2)):
+        yield Trial(f"read of {count:,} lines", {"a.py": "a=1\n" * count}, read, says, status)
 
 
 def cap() -> None:

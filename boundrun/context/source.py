@@ -9,7 +9,7 @@ from boundrun.context.change import lines_of
 from boundrun.errors import UsageError
 from boundrun.summary.credentials import masked
 
-LARGEST_BYTES = 64 << 20
+LARGEST_BYTES, MOST_LINES = 64 << 20, 2_000_000
 _LONG_LINE = 2000
 # What a terminal would act on, or what reorders the text around it. A source file is not a log, so these are spelt
 # out and not played: a carriage return must not hide the code before it.
@@ -46,4 +46,6 @@ def _load(path: str) -> bytes:
         data = file.read(LARGEST_BYTES + 1)
     if len(data) > LARGEST_BYTES:
         raise UsageError(f"{path} is larger than {LARGEST_BYTES >> 20} MB; for a log use `boundrun summarize`")
+    if data.count(b"\n") > MOST_LINES:
+        raise UsageError(f"{path} has more than {MOST_LINES:,} lines; for a log use `boundrun summarize`")
     return data
