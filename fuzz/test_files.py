@@ -66,7 +66,9 @@ def test_settings(fuzz, command, scratch):
         assert_harmless(command("config"))
         assert_harmless(boundrun.summarize(b"hello\n").summary.encode())
 
-    fuzz(check, files(st.dictionaries(st.sampled_from([*MEANINGS, "log_dir", "skip"]) | words, value, max_size=6)))
+    near_a_limit = st.integers(-1, 101) | st.sampled_from(["..", "a/../..", "a/b", "1e9", " 100 "])
+    known = st.fixed_dictionaries({}, optional=dict.fromkeys(MEANINGS, near_a_limit | value))
+    fuzz(check, files(known | st.dictionaries(st.sampled_from(list(MEANINGS)) | words, value, max_size=6)))
 
 
 def test_handler_files(fuzz, command, scratch):

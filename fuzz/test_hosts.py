@@ -28,6 +28,7 @@ def test_transcripts(fuzz, command, scratch):
         path.write_text("".join(json.dumps(row) + "\n" for row in changed(sample.rows, changes)))
         assert_harmless(command("audit", folder, "--replay", "--split=2026-03-02", status=0))
         assert "totals" in json.loads(command("audit", folder, "--json"), parse_constant=_not_json)
+        assert_harmless(command("report", folder, "--output=report.html", status=0))
 
     fuzz(check, st.sampled_from(samples), changes)
 
@@ -107,9 +108,9 @@ def test_hosts_settings(fuzz, command, scratch):
     files = {"claude-code": ".claude/settings.json", "gemini": ".gemini/settings.json", "codex": ".codex/hooks.json"}
 
     def filled(value):
-        """Without empty tables and lists, of which `--remove` cannot know who made them."""
+        """Without nulls and empty tables and lists, of which `--remove` cannot know who made them."""
         if isinstance(value, dict):
-            return {key: inner for key, each in value.items() if (inner := filled(each)) not in ({}, [])}
+            return {key: inner for key, each in value.items() if (inner := filled(each)) not in ({}, [], None)}
         return value
 
     def check(host, changes, indent):
@@ -119,6 +120,7 @@ def test_hosts_settings(fuzz, command, scratch):
         path.write_text(text := json.dumps(changed(json.loads(json.dumps(own)), changes[:3]), indent=indent))
         assert_harmless(command("init", host))
         assert_harmless(command("init"))
+        path.write_text(path.read_text() + "\n")  # so that it cannot simply be put back from a copy
         assert_harmless(command("init", host, "--remove"))
         before, after = (json.loads(each, parse_constant=str) for each in (text, path.read_text()))
         assert filled(after) == filled(before)
