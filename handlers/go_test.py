@@ -7,11 +7,14 @@ from boundrun.summary.rules import Block, Handler, any_of
 _GAP = r" *(?:\t|\\t| )"
 _RECORD = r"\{(?:\"(?:Time|ImportPath)\":\"[^\"]*\",)?\"Action\":\""
 _PACKAGE = r"(?:ok|FAIL)" + _GAP + r"[^\s\\]+" + _GAP + r"(?:[\d.]+s|\(cached\)|\[\w+ failed\])"
+_SUITE = r"(?:ok|FAIL)" + _GAP + r"(?P<suite>[^\s\\]+)(?!.*\[no tests to run\])"
 _FAIL = r"--- FAIL: (?P<name>\S+) \("
 _EVENT = r"=== (?:RUN|CONT|NAME|PAUSE) +"
 _VERDICT = r"\s*--- (?:(?P<failed>FAIL)|PASS|SKIP): (?P<name>\S+) \("
 _BETWEEN = any_of(_EVENT, r"\s*--- (?:FAIL|PASS|SKIP): ", _RECORD)
 _OUTPUT = r"(?:build-)?output\",(?:\"(?:Package|Test)\":\"(?:[^\"\\]|\\.)*\",)*\"Output\":\""
+# Packages run side by side, and with -json their records are mixed.
+_STREAM = r"(?=" + _RECORD + r"(?:[\w-]+\",\"Package\":\"(?P<stream>[^\"]+))?)"
 _TEXT = r"(?P<text>.*?)(?:(?:\\n)?\"(?:,\"\w+\":\"[\w-]*\"){0,8}\})?$"
 _BENCHMARK = r"Benchmark\S*\s+\d+\s+[\d.]+ ns/op"
 _INDENTED = r"\s+(?!\s|--- )"
@@ -24,8 +27,9 @@ HANDLER = Handler(
     "go_test",
     "test",
     signature=any_of(r"\s*--- (?:FAIL|PASS): \S+ \(\d|=== RUN +\S|=== FAIL: ", _PACKAGE, _BENCHMARK, _RECORD),
-    prefix=_RECORD + _OUTPUT + _TEXT,
-    totals=any_of(_PACKAGE, r"DONE \d+ tests?\b"),
+    prefix=f"{_STREAM}(?:{_RECORD}{_OUTPUT}{_TEXT})?",
+    totals=any_of(f"(?={_PACKAGE})(?:{_SUITE})?", r"DONE \d+ tests?\b"),
+    roll=r"=== RUN |\s*--- PASS: (?P<name>\S+) \(",
     stopped=r"panic: |FAIL.*\[\w+ failed\]|\$ .* --?(?:test\.)?failfast\b(?!=false)",
     keep=r"-test\.shuffle \d|\s*Failing input written to ",
     noise=any_of(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from boundrun.history.failures import Failure, Snapshot
+from boundrun.history.failures import Failure, Snapshot, mark
 from boundrun.summary.generic import GENERIC
 
 FATES = ("fixed", "new", "changed", "unchanged", "not_reached")
@@ -56,6 +56,7 @@ class _Reach:
         self._before, self._after = before, after
         self._failing = {(failure.tool, failure.file) for failure in after.failures}
         self._failing_tools = {failure.tool for failure in after.failures}
+        self._passes = {tool: set(marks) for tool, marks in after.passes.items()}
         self._unparsed = {failure.file for failure in new if failure.hides_others}
         self._newly_broken = any(after.kinds.get(failure.tool) in ("build", "crash") for failure in new)
 
@@ -66,6 +67,10 @@ class _Reach:
             return False
         if tool == GENERIC.name or not after.complete:
             return passed
+        if failure.suite and failure.suite not in after.suites.get(tool, ()):
+            return False
+        if failure.suite and tool in self._passes:
+            return mark(failure.suite, failure.key) in self._passes[tool]
         if before.kinds.get(tool) == "test":
             # Fewer tests ran: this one may be among those that were skipped, deleted or never loaded.
             fewer = after.tests_run.get(tool, 0) < before.tests_run.get(tool, 0)

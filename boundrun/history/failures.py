@@ -8,7 +8,7 @@ import zlib
 from boundrun.summary.analysis import Analysis
 from boundrun.summary.causes import ends_in_its_complaint, masked, statement
 from boundrun.summary.evidence import states_a_value
-from boundrun.summary.findings import Finding
+from boundrun.summary.findings import Finding, groups_of, suites_of
 from boundrun.summary.generic import GENERIC
 from boundrun.summary.text import fit
 
@@ -16,9 +16,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-FORMAT = 2
+    from boundrun.summary.lines import Lines
+    from boundrun.summary.rules import Handler
+
+FORMAT = 3
 MOST_FAILURES = 20_000
 _LABEL_BYTES = 160
+_KEY_CHARS = 400
 _VALUE_LINES = 40
 _INCIDENTAL = re.compile(
     r"\b0x[0-9a-fA-F]{4,}|@[0-9a-f]{6,}\b|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"  # addresses and ids
@@ -37,16 +41,17 @@ _UNPARSED = re.compile(r"(?i)syntax|\bpars(?:e|ing)\b")
 
 
 class Failure:
-    def __init__(self, tool: str, file: str, key: str, label: str, detail: int, headline: str) -> None:
+    def __init__(self, tool: str, file: str, key: str, label: str, detail: int, headline: str, suite: str = "") -> None:
         self.tool, self.file = tool, file
         self.key = key  # what makes it the same failure: a test's id, or a rule
         self.label = label
         self.detail = detail  # a checksum of what it says, values included
         self.headline = headline
+        self.suite = suite
 
     @property
     def identity(self) -> tuple[str, str, str]:
-        return self.tool, self.file, self.key
+        return self.tool, self.suite or self.file, self.key
 
     @property
     def hides_others(self) -> bool:
@@ -68,6 +73,8 @@ class Snapshot:
         self.concluded: list[str] = []  # the tools that printed their totals
         self.stopped: list[str] = []
         self.tests_run: dict[str, int] = {}
+        self.suites: dict[str, list[str]] = {}  # of tools whose totals name them: those in which tests ran
+        self.passes: dict[str, list[int]] = {}  # of tools that listed their tests: a `mark` for each that passed
         self.streak = 1  # runs in a row with these very failures
         self.streak_from = ""
         self.__dict__.update(fields)
@@ -107,10 +114,10 @@ def failed_findings(analysis: Analysis) -> list[Finding]:
 
 def _without_echoes(known: list[Finding], analysis: Analysis) -> list[Finding]:
     """Beside failing tests, a trace that was logged is no failure, nor is a test that only holds failing subtests."""
-    tests = [finding.name for finding in known if finding.handler.kind == "test" and finding.name]
-    parents = {name[: slash.start()] for name in tests for slash in re.finditer("/", name)}
+    tests = [finding for finding in known if finding.handler.kind == "test" and finding.name]
+    parents = {(test.suite, test.name[: slash.start()]) for test in tests for slash in re.finditer("/", test.name)}
     logged = set(analysis.logged_traces() if tests and not _gave_up(analysis) else ())
-    return [one for one in known if one not in logged and not (one.rule.mention and one.name in parents)]
+    return [one for one in known if one not in logged and not (one.rule.mention and (one.suite, one.name) in parents)]
 
 
 def _gave_up(analysis: Analysis, command: str = "") -> list[str]:
@@ -122,7 +129,10 @@ def snapshot_of(analysis: Analysis, argv: list[str]) -> Snapshot:
     lines, findings = analysis.lines, failed_findings(analysis)
     snapshot = Snapshot(exit=analysis.exit, cut_short=analysis.cut_short, in_steps=bool(analysis.steps.failed))
     snapshot.complete = lines.complete and len(findings) < MOST_FAILURES
-    snapshot.failures = [_failure(finding, lines.texts) for finding in findings]
+    for handler in analysis.handlers:
+        _note_what_ran(snapshot, lines, handler)
+    several = any(len(suites) > 1 for suites in snapshot.suites.values())
+    snapshot.failures = [_failure(finding, lines.texts, with_suite=several) for finding in findings]
     if analysis.exit and not findings:
         snapshot.failures = [_unexplained(analysis)]
     snapshot.kinds = {handler.name: handler.kind for handler in analysis.handlers}
@@ -137,12 +147,29 @@ def snapshot_of(analysis: Analysis, argv: list[str]) -> Snapshot:
     return snapshot
 
 
+def _note_what_ran(snapshot: Snapshot, lines: Lines, handler: Handler) -> None:
+    if suites := suites_of(lines, handler):
+        snapshot.suites[handler.name] = sorted(set(filter(None, suites.values())))
+    roll = handler.test(handler.roll)
+    if listed := handler.roll and lines.where(roll):
+        names = ((index, groups_of(roll(lines.texts[index])).get("name")) for index in listed)
+        snapshot.passes[handler.name] = [mark(suites.get(index, ""), _key(name)) for index, name in names if name]
+
+
+def mark(suite: str, key: str) -> int:
+    return zlib.crc32(f"{suite} {key}".encode())
+
+
+def _key(name: str) -> str:
+    return steady(name)[:_KEY_CHARS]
+
+
 def steady(text: str) -> str:
     """The text without durations, addresses, temporary paths and line numbers. Other values stay."""
     return " ".join(_INCIDENTAL.sub(r"\1", text).split())
 
 
-def _failure(finding: Finding, texts: list[str]) -> Failure:
+def _failure(finding: Finding, texts: list[str], with_suite: bool) -> Failure:
     said = statement(finding, texts)
     headline = said.split("\n")[-1 if finding.rule.innermost_last else 0].strip()
     is_headline = finding.handler.test(finding.rule.headline)
@@ -154,7 +181,8 @@ def _failure(finding: Finding, texts: list[str]) -> Failure:
         if index != finding.heading and (is_headline(texts[index]) or states_a_value(texts[index])):
             values.append(texts[index])
     if finding.name:
-        file, key, label = finding.home, steady(finding.name), finding.name
+        file, key = finding.home, _key(finding.name)
+        label = f"{finding.suite} {finding.name}".lstrip() if with_suite else finding.name
         if ends_in_its_complaint(finding, texts):
             headline = texts[finding.headlines[-1]].strip()
     elif finding.handler is GENERIC:
@@ -165,7 +193,8 @@ def _failure(finding: Finding, texts: list[str]) -> Failure:
             filter(None, [file.rpartition("/")[2] if file.startswith("/") else file, finding.code or headline])
         )
     detail = _checksum([said, *values[:_VALUE_LINES]])
-    return Failure(finding.handler.name, file, key[:400], fit(label, _LABEL_BYTES), detail, fit(headline, _LABEL_BYTES))
+    label, headline = fit(label, _LABEL_BYTES), fit(headline, _LABEL_BYTES)
+    return Failure(finding.handler.name, file, key[:_KEY_CHARS], label, detail, headline, finding.suite)
 
 
 def _unexplained(analysis: Analysis) -> Failure:

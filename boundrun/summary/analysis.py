@@ -8,7 +8,7 @@ from boundrun.summary import alarms, causes
 from boundrun.summary.baseline import KNOWN, familiar_lines
 from boundrun.summary.evidence import Evidence
 from boundrun.summary.excerpt import excerpt_of
-from boundrun.summary.findings import Finder, Finding, without_mentions, without_repeats
+from boundrun.summary.findings import Finder, Finding, suites_of, without_mentions, without_repeats
 from boundrun.summary.frames import Frames
 from boundrun.summary.generic import GENERIC, Loose
 from boundrun.summary.lines import Lines
@@ -224,7 +224,9 @@ class Analysis:
                 marks |= dict.fromkeys(self.lines.where(handler.test(pattern)), handler)
 
     def _find_blocks(self, handler: Handler, finder: Finder) -> None:
-        found = finder.find(handler)
+        found, suites = finder.find(handler), suites_of(self.lines, handler)
+        for finding in found:
+            finding.suite = suites.get(finding.heading, "") if finding.name else ""
         distinct = without_mentions([finding for finding in found if finding.severity != "noise"])
         for finding in distinct:
             self.evidence.identify(finding)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _LONGEST = 5000
 _LONGEST_LEAD = 200
-_FIELDS = ("name", "file", "line", "rule", "message", "severity")
+_FIELDS = ("name", "suite", "file", "line", "rule", "message", "severity")
 _GUTTER = re.compile(r"\s*+>? *+\d* *[|│]")
 _SEPARATORS = re.compile(r"::| › | > |[\s.#/]+")
 _MILD = ("warn", "note", "info", "hint", "style", "help", "conv", "refac", "remark")
@@ -35,6 +35,7 @@ class Finding:
         self.place: int | None = None  # the line that gives the place in the project's own code
         self.count = 1
         self.home = ""  # the file that the tool itself lists it under, which a deeper place does not replace
+        self.suite = ""  # the package or program within which a test's name is unique
         self.is_new = False  # whether the last run did not have it
         self.family = b""  # of a line that only the generic rules know: its constant words
         self.learn(groups)
@@ -55,6 +56,21 @@ def groups_of(match: Match | None) -> dict[str, str]:
     """A pattern's alternatives may repeat a group by numbering it, as in `name2`."""
     found = match.groupdict().items() if match else ()
     return {name: text.strip() for key, text in found if text and (name := key.rstrip("0123456789")) in _FIELDS}
+
+
+def suites_of(lines: Lines, handler: Handler) -> dict[int, str]:
+    """For each line, the suite that the next totals in its stream name. Empty if the tool's totals name none."""
+    if "<suite>" not in handler.totals:
+        return {}
+    totals = handler.test(handler.totals)
+    named = {index: groups_of(totals(lines.texts[index])).get("suite", "") for index in lines.where(totals)}
+    suites, current = {}, dict[str | None, str]()
+    for index in reversed(range(max(named, default=-1) + 1)):
+        stream = lines.streams.get(index)
+        if index in named:
+            current[stream] = named[index]
+        suites[index] = current.get(stream, "")
+    return suites
 
 
 class Finder:
@@ -202,16 +218,16 @@ def without_mentions(findings: list[Finding]) -> list[Finding]:
         by_ending: dict[tuple[str, ...], list[Finding]] = {}
         for finding in kept:
             words = _words(finding.name)
-            by_name.setdefault(words, []).append(finding)
+            by_name.setdefault((finding.suite, *words), []).append(finding)
             for start in range(1, len(words)):
-                by_ending.setdefault(words[start:], []).append(finding)
+                by_ending.setdefault((finding.suite, *words[start:]), []).append(finding)
         for mention in (finding for finding in findings if finding.rule is rule):
-            words = _words(mention.name)
-            options = (by_name.get(words[start:]) for start in range(len(words)))
-            fuller = next(filter(None, options), None) or by_ending.get(words)
+            suite, words = mention.suite, _words(mention.name)
+            options = (by_name.get((suite, *words[start:])) for start in range(len(words)))
+            fuller = next(filter(None, options), None) or by_ending.get((suite, *words))
             if not fuller:
                 kept.append(mention)
-                by_name[words] = [mention]
+                by_name[suite, *words] = [mention]
                 continue
             finding = fuller.pop(0) if len(fuller) > 1 else fuller[0]
             finding.name = max(finding.name, mention.name, key=len)
@@ -226,7 +242,7 @@ def without_repeats(findings: list[Finding], texts: list[str]) -> list[Finding]:
             finding.name or (finding.line and finding.handler.kind == "build")
         )
         words = [texts[index] for index in (finding.heading, *finding.headlines)]
-        key = (finding.name, finding.file, finding.line, *words)
+        key = (finding.suite, finding.name, finding.file, finding.line, *words)
         distinct.setdefault(key if identified else finding, finding)
     return list(distinct.values())
 

@@ -52,6 +52,8 @@ class Lines:
     def take_off(self, test: Test, shown: bool) -> None:
         self._distinct = None
         for index, match in enumerate(list(map(test, self.texts))):
+            if match and (shown or "stream" in match.re.groupindex):
+                self.streams[index] = self.streams.get(index, "") + _stream(match)
             if match and not shown and "text" in match.re.groupindex and match["text"] is not None:
                 start, tail = match.start("text"), len(self.texts[index]) - match.end("text")
                 self.texts[index] = match["text"].rstrip()
@@ -62,7 +64,6 @@ class Lines:
             elif match and (end := match.end()):
                 if shown:
                     self.labels[index] = self.labels.get(index, "") + match[0]
-                    self.streams[index] = self.streams.get(index, "") + _stream(match)
                 elif index in self.labels:  # what is shown has to be one stretch of the line
                     self.labels[index] += match[0]
                 self.texts[index] = self.texts[index][end:]

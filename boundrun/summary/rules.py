@@ -97,6 +97,7 @@ class Handler:
         label: str = "",
         noise: str = "",
         totals: str = "",
+        roll: str = "",
         keep: str = "",
         stopped: str = "",
         answer: str = "",
@@ -114,7 +115,8 @@ class Handler:
         self.prefix = prefix  # what it puts before other tools' lines, and is left out. Group `text`: all that stays
         self.label = label  # the same, but shown. Group `stream` tells interleaved outputs apart
         self.noise = noise  # lines that say nothing
-        self.totals = totals  # its counts, which also say that it ran to its end
+        self.totals = totals  # its counts, which also say that it ran to its end. Group: suite
+        self.roll = roll  # it lists tests that did not fail, as in a verbose mode. Group `name`: one that passed
         self.keep = keep  # what it made or changed
         self.stopped = stopped  # it gave up early, so a failure that is absent may only not have been reached
         self.answer = answer  # a line that shows that the whole output is what was asked for

@@ -1,6 +1,7 @@
 """What counts as one failure, and as the same one, in the formats of tools other than pytest and jest."""
 
 import json
+from itertools import chain, zip_longest
 from pathlib import Path
 
 import pytest
@@ -126,3 +127,45 @@ def test_a_trace_that_a_passing_test_logged_is_a_warning(text, exit, passing):
     analysis = analysed(text, exit=exit)
     assert analysis.passing == passing
     assert analysis.cause_list()[0]["severity"] == ("warning" if passing else "error")
+
+
+def go_package(package, verbose=False, **verdicts):
+    lines = []
+    for name, verdict in verdicts.items():
+        said, ended = ["    a_test.go:3: no\n"] * (verdict == "FAIL"), f"--- {verdict}: {name} (0.00s)\n"
+        lines += [f"=== RUN   {name}\n", *said, ended] if verbose else [ended, *said] * (verdict == "FAIL")
+    return "".join(lines) + f"{'FAIL' if 'FAIL' in verdicts.values() else 'ok  '}\t{package}\t0.004s\n"
+
+
+def as_mixed_events(**packages):
+    streams = [as_events(text).replace("ex.com/g", name).splitlines(keepends=True) for name, text in packages.items()]
+    return "".join(chain.from_iterable(zip_longest(*streams, fillvalue="")))
+
+
+@pytest.mark.parametrize("form", ["plain", "verbose", "events"])
+def test_equal_names_in_two_packages_are_two_tests(form):
+    def run(**verdicts):
+        texts = {name: go_package(name, form != "plain", TestNew=verdict) for name, verdict in verdicts.items()}
+        return snapshot(as_mixed_events(**texts) if form == "events" else "".join(texts.values()))
+
+    assert labels(run(cart="FAIL", tax="FAIL").failures) == ["cart TestNew", "tax TestNew"]
+    change = Comparison(run(cart="FAIL", tax="PASS"), run(cart="PASS", tax="FAIL"))
+    assert (labels(change.fixed), labels(change.new)) == (["cart TestNew"], ["tax TestNew"])
+
+
+@pytest.mark.parametrize(
+    ("cart", "counts"),
+    [
+        (go_package("cart", TestA="PASS"), "1 fixed"),
+        (go_package("cart", verbose=True, TestA="PASS"), "1 fixed"),
+        (go_package("cart", verbose=True, TestA="SKIP"), "1 not reached"),
+        (go_package("cart", verbose=True, TestB="PASS"), "1 not reached"),
+        ("ok  \tcart\t0.004s [no tests to run]\n", "1 not reached"),
+        ("?   \tcart\t[no test files]\n", "1 not reached"),
+        ("", "1 not reached"),
+    ],
+)
+def test_a_deleted_or_skipped_test_is_not_fixed(cart, counts):
+    before = snapshot(go_package("cart", TestA="FAIL"))
+    after = snapshot_of(analysed(cart + go_package("tax", "RUN" in cart, TestA="PASS"), exit=0), [])
+    assert Comparison(before, after).counts() == counts
