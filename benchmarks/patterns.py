@@ -20,7 +20,6 @@ from typing import Any
 import boundrun
 from boundrun.catalogue import built_in
 from boundrun.handlers import CUES
-from boundrun.summary import credentials
 from boundrun.summary.clean import clean_lines
 
 parser = import_module("re._parser")
@@ -52,8 +51,6 @@ def patterns() -> Iterator[tuple[str, str, Test]]:
             for field, text in vars(declaration).items():
                 if text and isinstance(text, str) and field not in NOT_PATTERNS:
                     yield f"{name}{f'.blocks[{number - 1}]' * bool(number)}.{field}", text, re.compile(text).match
-    for literal, text in credentials._KINDS.items():
-        yield f"credentials {literal}", text, re.compile(text).findall
     sources = {path: path.read_text() for path in sorted(ROOT.rglob("*.py"))}
     everything = "".join(sources.values())
     for path, source in sources.items():
@@ -88,8 +85,6 @@ def in_module(path: Path, source: str, everything: str) -> Iterator[tuple[str, r
         if not (isinstance(node, ast.Call) and (call := _CALL.fullmatch(ast.unparse(node.func)))):
             continue
         names = {"re": re, **vars(import_module(f"boundrun.{module}"))}
-        if ast.unparse(node.args[0]) == "_KINDS[literal]":  # taken one by one above
-            continue
         flags = [evaluated(each, names) for each in node.args[1:] if ast.unparse(each).startswith("re.")]
         name = named.get(node) if call[1] == "compile" else None
         if name:
@@ -98,7 +93,11 @@ def in_module(path: Path, source: str, everything: str) -> Iterator[tuple[str, r
             is_searched = not set(uses) <= {".match", ".fullmatch"} and f"{module}.{name}" not in MATCHED_ELSEWHERE
         else:
             is_searched = call[1] not in ("match", "fullmatch")
-        yield f"{module}.{name or node.lineno}", re.compile(evaluated(node.args[0], names), *flags), is_searched
+        given = node.args[0]
+        is_from_table = isinstance(given, ast.Subscript)
+        texts = evaluated(given.value, names).values() if is_from_table else [evaluated(given, names)]
+        for text in texts:
+            yield f"{module}.{name or node.lineno}", re.compile(text, *flags), is_searched
 
 
 def as_test(compiled: re.Pattern[Any], is_searched: bool) -> tuple[str, Test]:
