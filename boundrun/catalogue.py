@@ -7,16 +7,21 @@ import sys
 
 from boundrun.errors import UsageError, nearest, reason
 from boundrun.handlers import CUES, SERVICES
-from boundrun.shell import commands_of
+from boundrun.shell import Command, commands_of
 from boundrun.summary.rules import KINDS, Handler
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from boundrun.settings import Settings
+    from boundrun.summary.rules import Share
     from boundrun.user_handlers import UserHandler
 
 NO_HANDLER = "none"
 _MOST_COMMANDS = 50
+_START_NO_TOOL = ("", "cd", "export", "set", "echo", "printf", "pwd", "true", "exit", "for", "done", "fi")
+_PASS_LINES_ON = ("cat", "head", "tail")
 _LARGE_SAMPLE = 30_000
 _DIGITS = b"0123456789"
 
@@ -69,11 +74,17 @@ class _CueSearch:
         return max(wanted.split(), key=len, default=b"") in self._words and wanted in self._lines
 
 
+def _text_of(command: Command) -> str:
+    return " ".join([command.program, *command.words[1:]])[:1000]
+
+
 class Catalogue:
     def __init__(self, settings: Settings, argv: list[str], asked_for: str | None = None) -> None:
         self._asked_for = asked_for and canonical(asked_for)
-        printing = [command for command in commands_of(argv) if not command.is_piped][:_MOST_COMMANDS]
-        self._commands = [" ".join([command.program, *command.words[1:]])[:1000] for command in printing]
+        commands = commands_of(argv)[:_MOST_COMMANDS]
+        self._commands = [_text_of(command) for command in commands if not command.is_piped]
+        self._sources = [_text_of(one) for one in commands if not one.is_fed and one.program not in _START_NO_TOOL]
+        self._filters = [_text_of(one) for one in commands if one.is_fed and one.program not in _PASS_LINES_ON]
         self.problems: list[str] = []
         self.own: list[UserHandler] = []
         for name, path in handler_files(settings).items() if self._asked_for != NO_HANDLER else ():
@@ -89,7 +100,8 @@ class Catalogue:
             return []
         found: list[Handler] = [*self.own]
         replaced = self._replaced()
-        sample = "".join(f"\n$ {command} " for command in self._commands) + f"\n{sample}\n"
+        commands = dict.fromkeys(self._commands + self._sources + self._filters)
+        sample = "".join(f"\n$ {command} " for command in commands) + f"\n{sample}\n"
         has_cue = sample.__contains__ if len(sample) < _LARGE_SAMPLE else _CueSearch(sample).has
         for name, cues in CUES.items():
             if name not in replaced and (name == self._asked_for or any(map(has_cue, cues))):
@@ -105,6 +117,14 @@ class Catalogue:
 
     def is_asked_for(self, handler: Handler) -> bool:
         return handler.name == self._asked_for or any(map(handler.test(handler.command), self._commands))
+
+    def share_of(self, handlers: Sequence[Handler]) -> Share:
+        def is_theirs(command: str) -> bool:
+            return any(handler.test(handler.command)(command) for handler in handlers)
+
+        if all(map(is_theirs, self._sources)) or any(handler.name == self._asked_for for handler in handlers):
+            return "all"
+        return "some" if any(map(is_theirs, self._sources + self._filters)) else "none"
 
     def drop_runaways(self) -> bool:
         """Whether a user's handler was stopped half-way, so that the analysis has to be done without it."""

@@ -15,7 +15,8 @@ _LONGEST = 100_000
 class Command:
     """One simple command."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_fed: bool = False) -> None:
+        self.is_fed = is_fed  # its input comes from another command
         self.variables: list[str] = []
         self.words: list[str] = []
         self.is_piped = False  # its output goes to another command
@@ -67,8 +68,9 @@ def commands_in(script: str) -> list[Command]:
             if script.startswith("<<", start) and not script.startswith("<<<", start):
                 heredoc_ends.append(target)
         elif char in "|&;()`\n":
-            commands[-1].is_piped = char == "|" and "||" not in script[max(at - 1, 0) : at + 2]
-            commands.append(Command())
+            last = commands[-1]
+            last.is_piped = char == "|" and "||" not in script[max(at - 1, 0) : at + 2]
+            commands.append(Command(is_fed=last.is_piped or (last.is_fed and not last.words)))
             at += 1
             while char == "\n" and heredoc_ends and at < len(script):
                 end = _end_of_line(script, at)

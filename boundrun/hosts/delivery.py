@@ -6,7 +6,7 @@ import os
 import stat
 
 from boundrun.files import write_all
-from boundrun.hosts.automatic import TOOL_KINDS
+from boundrun.hosts.automatic import TOOL_KINDS, asks_for_content
 from boundrun.hosts.identity import would_cut
 from boundrun.progress import Progress
 from boundrun.summary.plain import SHORT_BYTES
@@ -104,5 +104,6 @@ class Delivery:
         kinds = {handler.kind for handler in analysis.handlers}
         if "test" not in kinds and any(map(is_serving, analysis.lines.texts)):
             return False
-        is_tool = job.settings.summarize_tools and not analysis.is_content and not kinds.isdisjoint(TOOL_KINDS)
+        is_content = analysis.is_content or asks_for_content(job)
+        is_tool = job.settings.summarize_tools and not is_content and not kinds.isdisjoint(TOOL_KINDS)
         return is_tool or (job.settings.summarize_cut and would_cut(job.record.host, False, seen, 0))

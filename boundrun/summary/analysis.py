@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 MOST_CAUSES = 50
 FOCUS_BYTES = 600_000
+_WORKERS = ("test", "lint", "build", "install")
 _SEVERITY_ORDER = {"error": 0, "warning": 1, "change": 2, "content": 3}
 
 
@@ -42,15 +43,17 @@ class Analysis:
         self.claimed: dict[int, Finding] = {}
         self.familiar: dict[int, float] = {}  # lines that the last passing run printed too, and what they count
         self._taken_off: list[tuple[Handler, str, bool]] = []
+        self._asked_for_content = False
+        self.is_mixed = False  # content that was asked for stands beside a tool's run, from one script
         self.redacted = False
         self.uncounted_credentials = 0
 
     def read(self, handlers: Handlers, passing: Lines | None) -> None:
         lines = self.lines
-        self._recognise(handlers)
+        candidates = list(handlers.candidates("\n".join(lines.texts)))
+        self._recognise(handlers, candidates)
         if passing:
             self._compare_with(passing)
-        self._asked_for_content = any(one.kind == "content" and handlers.is_asked_for(one) for one in self.handlers)
         self._each(self._mark_lines)
         finder = Finder(lines, self.steps.fences | self.totals.keys())
         frames = Frames([handler.test(handler.library) for handler in self.handlers if handler.library])
@@ -63,6 +66,7 @@ class Analysis:
         self._excuse_logged_traces()
         errors = [finding for finding in self.findings if finding.severity == "error"]
         self.failures = [finding for finding in errors if self.weights[finding.heading] == 1]
+        self._weigh_the_command_line(handlers, [one for one in candidates if one.kind == "content"])
         self.alarms = self.loose.findings()
         unharmed = self.exit == 0 and not (errors or self.steps.failed or self.cut_short)
         self.passing = unharmed and (bool(self.totals) or self._is_quiet_build())
@@ -81,7 +85,9 @@ class Analysis:
         """Whether the output is the answer to what was asked, not a report on work."""
         if self._asked_for_content:
             return True
-        if not any(handler.kind == "content" for handler in self.handlers) or self.failures or self.is_pipeline:
+        if self.is_mixed or self.failures or self.is_pipeline:
+            return False
+        if not any(handler.kind == "content" for handler in self.handlers):
             return False
         content = sum(len(finding.indexes) for finding in self.findings if finding.severity == "content")
         # A runner that is known only from the command line has said nothing itself.
@@ -97,7 +103,7 @@ class Analysis:
     @property
     def is_recognised(self) -> bool:
         """Whether handlers account for the output well enough for a part of it to stand for the whole."""
-        if self.is_content or not self.handlers:
+        if self.is_content or self.is_mixed or not self.handlers:
             return False
         if any(finding.handler.kind != "runner" for finding in self.failures):
             return True
@@ -109,6 +115,14 @@ class Analysis:
         end = max((index for index, handler in self.totals.items() if handler.kind == "test"), default=-1)
         traces = [one for one in self.findings if one.handler.kind == "crash" and one.severity == "error"]
         return [trace for trace in traces if trace.heading < end]
+
+    def _weigh_the_command_line(self, handlers: Handlers, readers: list[Handler]) -> None:
+        """`cat test.log` is content whatever is in it. A report is a run if another command may have printed it."""
+        if self._asked_for_content or not any(one in readers and handlers.is_asked_for(one) for one in self.handlers):
+            return
+        speakers = {*self.totals.values(), *(finding.handler for finding in self.failures)}
+        share = handlers.share_of(readers) if any(one.kind in _WORKERS for one in speakers) else "all"
+        self._asked_for_content, self.is_mixed = share == "all", share == "some"
 
     def _excuse_logged_traces(self) -> None:
         """They are warnings if the status, the totals and every other handler agree that nothing failed."""
@@ -164,11 +178,10 @@ class Analysis:
             )
         return listed
 
-    def _recognise(self, handlers: Handlers) -> None:
+    def _recognise(self, handlers: Handlers, order: list[Handler]) -> None:
         """Prefixes come off one after another, since a CI service may wrap a task runner that wraps a tool."""
         lines = self.lines
-        waiting = list(handlers.candidates("\n".join(lines.texts)))
-        order = list(waiting)
+        waiting = list(order)
 
         def fits(handler: Handler) -> bool:
             signature = handler.test(handler.signature)

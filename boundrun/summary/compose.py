@@ -253,6 +253,9 @@ class Composer:
             from boundrun.summary.content import add_content
 
             add_content(self._analysis, self._page, causes)
+        elif self._analysis.is_mixed:  # what no tool's rules account for is the content
+            self._page.add_each(self._analysis.loose.indexes, "content beside a run", self._page.left * 2 // 3)
+            self._page.close_small_gaps()
 
     def _fill(self, known: list[Cause]) -> None:
         """What was too doubtful before gets the room that is left."""

@@ -10,9 +10,10 @@ import re
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
-    from typing import Protocol
+    from typing import Literal, Protocol
 
     Match = re.Match[str]
+    Share = Literal["all", "some", "none"]
     Test = Callable[[str], Match | None]
 
     class Handlers(Protocol):
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
 
         def is_asked_for(self, handler: Handler) -> bool:
             """Whether the user or the command line says that this tool ran, so that no signature is needed."""
+
+        def share_of(self, handlers: Sequence[Handler]) -> Share:
+            """How much of the output is theirs, by the command line. A pipe's `tail` has none of its own."""
 
 
 KINDS = ("test", "lint", "build", "install", "crash", "content", "runner", "ci")
