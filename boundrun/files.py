@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -82,15 +83,23 @@ def remove(path: str) -> None:
         pass
 
 
-def remove_older(folder: str, oldest_kept: float) -> None:
-    """In a folder that holds only our own short-lived files."""
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            try:
-                if entry.stat(follow_symlinks=False).st_mtime < oldest_kept:
-                    os.unlink(entry.path)
-            except OSError:  # another boundrun was quicker
-                continue
+def remove_older(folder: str, seconds: float, most: int | None = None) -> None:
+    """In a folder that holds only our own short-lived files. It need not exist."""
+    oldest_kept, removed = time.time() - seconds, 0
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return
+    for name in names:
+        if removed == most:
+            return
+        path = os.path.join(folder, name)
+        try:
+            if os.lstat(path).st_mtime < oldest_kept:
+                os.unlink(path)
+                removed += 1
+        except OSError:  # another boundrun was quicker
+            continue
 
 
 def absolute(path: str) -> str:

@@ -5,7 +5,7 @@ from boundrun.cli.output import emit, emit_json
 from boundrun.closing import counted
 from boundrun.settings import MEANINGS, Settings
 from boundrun.store import checkpoints, gauges, reads
-from boundrun.store.places import searched_folders, state_folder
+from boundrun.store.places import searched_folders
 from boundrun.store.retention import sweep
 
 _EXAMPLES = """\
@@ -28,7 +28,7 @@ def main(arguments: list[str]) -> int:
     settings = Settings({"keep_days": 0 if args.all else args.keep_days, "keep_mb": args.keep_mb})
     swept = [sweep(root, settings.keep_days, settings.keep_mb, args.dry_run) for root in searched_folders()]
     if not args.dry_run:
-        gauges.sweep(state_folder(), settings.keep_days)
+        gauges.sweep(settings.keep_days)
         checkpoints.sweep(settings.keep_days)
         for root in searched_folders():
             reads.sweep(root, settings.keep_days)

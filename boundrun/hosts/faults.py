@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import time
 
-from boundrun import fastjson, files
-from boundrun.store.places import claim_temporary_folder, searched_folders, state_folder
+from boundrun import fastjson
+from boundrun.store.places import append_anywhere, searched_folders
 from boundrun.summary.text import fit, printable
 
 TYPE_CHECKING = False
@@ -28,18 +28,7 @@ class FormatChanged(ValueError):
 def record(host: str, error: BaseException) -> None:
     text = str(error) if isinstance(error, FormatChanged) else f"{type(error).__name__}: {error}"
     line = fastjson.dumps({"time": time.time(), "host": host, "message": fit(printable(text, redact=True), 400)})
-    for find_root in (state_folder, claim_temporary_folder):
-        try:
-            fd = files.open_private(os.path.join(find_root(), _NAME), os.O_WRONLY | os.O_APPEND)
-            try:
-                if os.fstat(fd).st_size > _MOST_BYTES:
-                    os.ftruncate(fd, 0)
-                files.write_all(fd, f"{line}\n".encode())
-            finally:
-                os.close(fd)
-        except OSError:
-            continue
-        return
+    append_anywhere(_NAME, f"{line}\n".encode(), _MOST_BYTES)
 
 
 def recent() -> list[dict[str, Any]]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from boundrun.audit.setup import Inventory
 from boundrun.errors import reason
+from boundrun.hosts.rows import table
 
 _MAX_CHARS = 1 << 26
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?)^---[ \t]*$", re.S | re.M)
@@ -32,10 +33,6 @@ def read_table(path: str, loads: Callable[[str], object], inventory: Inventory) 
     except (ValueError, RecursionError):  # the parser's own message may quote a secret
         inventory.unreadable[path] = "its syntax is not valid"
         return {}
-
-
-def table(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
 
 
 def below(folder: str, pattern: str) -> list[str]:

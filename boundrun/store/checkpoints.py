@@ -8,7 +8,7 @@ from itertools import islice
 
 from boundrun import fastjson, files
 from boundrun.store import journal
-from boundrun.store.gauges import digest, sealed, unsealed
+from boundrun.store.gauges import DAY_S, digest, sealed, unsealed
 from boundrun.store.places import state_folder
 
 TYPE_CHECKING = False
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 FORMAT = 1
-_DAY_S = 86400
 _LISTED = 50
 
 
@@ -50,10 +49,7 @@ def of_project(project: str) -> list[dict[str, Any]]:
 
 
 def sweep(keep_days: float) -> None:
-    try:
-        files.remove_older(os.path.dirname(_path("")), time.time() - keep_days * _DAY_S)
-    except OSError:  # there is none
-        return
+    files.remove_older(os.path.dirname(_path("")), keep_days * DAY_S)
 
 
 def _read(path: str) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 import zlib
 from _blake2 import blake2b  # hashlib would load OpenSSL
 
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 _FOLDER = "gauges"
-_DAY_S = 86400
+DAY_S = 86400
 _PER_NEW_FILE = 8
 
 
@@ -63,7 +62,7 @@ class Held:
         if body := unsealed(FORMAT, stored):
             self._body, self.data = body, fastjson.loads(body.decode())
         elif not stored:  # a new conversation pays for a few old ones, but for none that may be going on
-            sweep(state_folder(), max(self._keep_days, 1), _PER_NEW_FILE)
+            sweep(max(self._keep_days, 1), _PER_NEW_FILE)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -81,12 +80,5 @@ class Held:
         return self._lock is not None
 
 
-def sweep(root: str, keep_days: float, most: int | None = None, folder: str = _FOLDER) -> None:
-    oldest_kept = time.time() - keep_days * _DAY_S
-    try:
-        with os.scandir(os.path.join(root, folder)) as entries:
-            due = [entry.path for entry in entries if entry.stat(follow_symlinks=False).st_mtime < oldest_kept]
-        for path in due[:most]:
-            files.remove(path)
-    except OSError:  # there is none, or another boundrun was quicker
-        return
+def sweep(keep_days: float, most: int | None = None) -> None:
+    files.remove_older(os.path.join(state_folder(), _FOLDER), keep_days * DAY_S, most)

@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from boundrun import files
-from boundrun.store.places import claim_temporary_folder, searched_folders, state_folder
+from boundrun.store.places import append_anywhere, searched_folders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,17 +30,7 @@ def note(kind: str, record: Record, bytes_in: int = 0, baseline: int = 0, printe
     """A sandbox may let us read a run but not write beside it, and what it cost must still be counted."""
     words = (FORMAT, kind, record.id, record.label, "".join((record.conversation or "").split()))
     line = "\t".join([*words, str(bytes_in), str(baseline), str(printed)]) + "\n"
-    for find_root in (state_folder, claim_temporary_folder):
-        try:
-            path = os.path.join(find_root(), "ledger", time.strftime("%Y-%m-%d"))
-            fd = files.open_private(path, os.O_WRONLY | os.O_APPEND)
-            try:
-                files.write_all(fd, line.encode(errors="replace"))
-            finally:
-                os.close(fd)
-        except OSError:
-            continue
-        return
+    append_anywhere(os.path.join("ledger", time.strftime("%Y-%m-%d")), line.encode(errors="replace"))
 
 
 def entries(first_day: str = "") -> Iterator[Entry]:

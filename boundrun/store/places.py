@@ -6,7 +6,7 @@ import errno
 import os
 import stat
 
-from boundrun.files import absolute, make_private_folder
+from boundrun.files import absolute, make_private_folder, open_private, write_all
 
 
 def state_folder() -> str:
@@ -29,6 +29,22 @@ def claim_temporary_folder() -> str:
     if not _is_ours_alone(folder):
         raise PermissionError(errno.EACCES, f"{folder} is not a private folder of this user")
     return folder
+
+
+def append_anywhere(name: str, data: bytes, most_bytes: int | None = None) -> None:
+    """Add to the named file of the first store that can be written, if any can. Past its size it begins anew."""
+    for find_root in (state_folder, claim_temporary_folder):
+        try:
+            fd = open_private(os.path.join(find_root(), name), os.O_WRONLY | os.O_APPEND)
+            try:
+                if most_bytes and os.fstat(fd).st_size > most_bytes:
+                    os.ftruncate(fd, 0)
+                write_all(fd, data)
+            finally:
+                os.close(fd)
+        except OSError:
+            continue
+        return
 
 
 def searched_folders() -> list[str]:

@@ -64,7 +64,7 @@ def forget(conversation: str) -> None:
 
 
 def sweep(root: str, keep_days: float, most: int | None = None) -> None:
-    gauges.sweep(root, keep_days, most, _FOLDER)
+    files.remove_older(os.path.join(root, _FOLDER), keep_days * gauges.DAY_S, most)
 
 
 def _era_name(conversation: str) -> str:

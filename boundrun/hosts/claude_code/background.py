@@ -1,7 +1,6 @@
 """Marks the calls that Claude Code runs in the background: it tells a hook, but not the shell prefix."""
 
 import os
-import time
 import zlib
 
 from boundrun import files
@@ -18,7 +17,7 @@ def mark(conversation: str, command: str, in_background: bool) -> None:
         files.remove(path)
         return
     files.replace(path, b"")
-    files.remove_older(os.path.dirname(path), time.time() - _LIFE_S)
+    files.remove_older(os.path.dirname(path), _LIFE_S)
 
 
 def is_marked(conversation: str, command: str) -> bool:

@@ -5,8 +5,9 @@ import os
 import re
 
 from boundrun.audit.setup import Document, Extension, Inventory
-from boundrun.hosts.fixed_cost import below, folders_down, front_matter, read, read_table, skills, table
+from boundrun.hosts.fixed_cost import below, folders_down, front_matter, read, read_table, skills
 from boundrun.hosts.install.scope import folder_from
+from boundrun.hosts.rows import table
 
 HOST = "claude-code"
 _MEMORY_LINES = 200

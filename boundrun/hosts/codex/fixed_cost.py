@@ -4,8 +4,9 @@ import os
 import tomllib
 
 from boundrun.audit.setup import Document, Extension, Inventory
-from boundrun.hosts.fixed_cost import cut, folders_down, front_matter, read, read_table, skills, table
+from boundrun.hosts.fixed_cost import cut, folders_down, front_matter, read, read_table, skills
 from boundrun.hosts.install.scope import folder_from
+from boundrun.hosts.rows import table
 
 HOST = "codex"
 _PROJECT_BYTES = 32 * 1024  # of all the project's instruction files together

@@ -1,7 +1,6 @@
 """Gemini CLI's AfterTool hook. It sees a command's whole output, and can have a file read in its place."""
 
 import os
-import time
 
 from boundrun import files
 from boundrun.hosts import automatic
@@ -39,7 +38,7 @@ def answer(payload: Payload) -> dict[str, object] | None:
     kept = "".join(f"{label}{value}\n" for label, value in reversed(trailers.items()))
     text = (summary + kept).rstrip("\n")
     files.replace(path, (text if report == content else _OPEN + text + _CLOSE).encode())
-    files.remove_older(summaries, time.time() - _LIFE_S)
+    files.remove_older(summaries, _LIFE_S)
     return payload.reply(tailToolCallRequest={"name": "read_file", "args": {"file_path": path}})
 
 
