@@ -27,7 +27,7 @@ CUES: dict[str, tuple[str, ...]] = {
     "node_test": ("ℹ duration_ms", "✖ failing tests:"),
     "tap": ("TAP version", "ok 1 ", "not ok ", " wallclock secs", "#   Failed test"),
     "karma": (": Executed ", "INFO [karma"),
-    "unittest": (" tests in ", " test in ", "\nFAIL: test"),
+    "unittest": (" tests in ", " test in ", "\nFAIL: test", ") ... "),
     "rspec": (" examples, ", " example, ", "Failure/Error:"),
     "minitest": (" assertions, ", "Run options: "),
     "phpunit": ("PHPUnit ", ", Assertions: "),

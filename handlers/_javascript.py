@@ -13,7 +13,12 @@ NOWHERE = (
 )
 
 COVERAGE = [
-    Block(r"-+\|-+\|", then=r"File +\| +% Stmts", severity="content", body=r".*\|", minor=r"-+\|"),
-    Block(r"=+ Coverage summary =", severity="content", body=r"(?:Statements|Branches|Functions|Lines) +:|=+$"),
+    Block(r"-+\|-+\|", then=r"File +\| +% Stmts", severity="content", body=r".*\|", minor=r"-+\|", secondary="."),
+    Block(
+        r"=+ Coverage summary =",
+        severity="content",
+        body=r"(?:Statements|Branches|Functions|Lines) +:|=+$",
+        secondary=".",
+    ),
 ]
 BELOW_THRESHOLD = r"ERROR: Coverage for "

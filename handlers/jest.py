@@ -1,5 +1,6 @@
 """Jest."""
 
+from boundrun.handlers._javascript import COVERAGE
 from boundrun.summary.rules import Block, Handler, any_of
 
 _SUITE = r" ?(?:PASS|FAIL) +\S"
@@ -34,7 +35,7 @@ HANDLER = Handler(
             minor=r"\s+(?:Jest failed to parse|Out of the box|By default|Here's what|•|You'll find|For information|https://)",
         ),
         Block(r"\s+[✕×] (?P<name>.+?)(?: \(\d+ m?s\))?$", mention=True),
-        Block(r"-+\|-+\|", then=r"File +\| % Stmts", severity="content", body=r".*\|", minor=r"-+\|"),
+        *COVERAGE,
         Block(
             r"  [^\s●]", severity="noise", after=_SUITE, until=r"  ● |Test Suites: |\S", body=r"  +(?![✕×●])[^\s✕×●]"
         ),

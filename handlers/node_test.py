@@ -1,6 +1,6 @@
 """node:test's spec reporter."""
 
-from boundrun.handlers._javascript import CAUSE, ERROR, NOWHERE, PROPERTY
+from boundrun.handlers._javascript import BELOW_THRESHOLD, CAUSE, COVERAGE, ERROR, NOWHERE, PROPERTY
 from boundrun.summary.rules import Block, Handler, any_of
 
 _TOOK = r" \([\d.]+ms\)"
@@ -13,7 +13,7 @@ HANDLER = Handler(
     "test",
     signature=any_of(r"ℹ duration_ms \d", _LIST),
     totals=r"ℹ (?:tests|pass|fail) \d+$|ℹ (?:cancelled|skipped|todo) [1-9]\d*$",
-    keep=r"ℹ Error: ",
+    keep=any_of(r"ℹ Error: ", BELOW_THRESHOLD),
     noise=any_of(
         r" *(?:▶ |[✔﹣] .*" + _TOOK + ")",
         r"ℹ (?:suites \d+|duration_ms [\d.]+|(?:cancelled|skipped|todo) 0|end of coverage report)$",
@@ -21,7 +21,8 @@ HANDLER = Handler(
     ),
     library=NOWHERE,
     blocks=[
-        Block(r"ℹ start of coverage report", severity="content", body=r"ℹ (?:-|.*\|)", minor=r"ℹ -"),
+        Block(r"ℹ start of coverage report", severity="content", body=r"ℹ (?:-|.*\|)", minor=r"ℹ -", secondary="."),
+        *COVERAGE,
         Block(
             _FAILED,
             after=_LIST,

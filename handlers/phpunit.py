@@ -50,6 +50,6 @@ HANDLER = Handler(
             body=r"PHP +(?:Stack trace|\d+\.)|Stack trace:|#\d+ |  thrown in ",
         ),
         Block(r"[A-Z]\w*(?: \([\w\\]+\))?$", severity="noise", after=_BANNER, until=r"Time: ", body=r" ✔ "),
-        Block(r"Code Coverage Report", severity="content", body=r" |[\w\\@:]+$"),
+        Block(r"Code Coverage Report", severity="content", body=r" |[\w\\@:]+$", secondary="."),
     ],
 )

@@ -38,7 +38,13 @@ HANDLER = Handler(
     ),
     library=r".*[/\\](?:_pytest|pluggy)[/\\]",
     blocks=[
-        Block(r"_+ coverage: .* _+$|-+ coverage: .* -+$", severity="content", end=r"=+ |FAIL |Required ", minor=r"-+$"),
+        Block(
+            r"_+ coverage: .* _+$|-+ coverage: .* -+$",
+            severity="content",
+            end=r"=+ |FAIL |Required ",
+            minor=r"-+$",
+            secondary=".",
+        ),
         Block(r"-+ benchmark\b.* tests? -+$", severity="content", end=r"Legend:|=+ ", minor=r"-+$"),
         Block(r"=+ slowest .*durations =", severity="content", body=r"[\d.]+s |\(\d"),
         Block(r"<(?:Dir|Package|Module) ", severity="content"),

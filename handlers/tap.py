@@ -1,6 +1,6 @@
 """TAP, as node:test, tape, node-tap, bats and Perl's prove print it."""
 
-from boundrun.handlers._javascript import ERROR, NOWHERE
+from boundrun.handlers._javascript import BELOW_THRESHOLD, COVERAGE, ERROR, NOWHERE
 from boundrun.summary.rules import Block, Handler, any_of
 
 _NOT_OK = r" *not ok\b(?!.*# (?i:todo|skip))(?: \d+)?(?: -)?(?: (?P<name>.+?))??(?: # time=\S+| in \d+ ?m?s(?:ec)?)?$"
@@ -25,7 +25,7 @@ HANDLER = Handler(
     "test",
     signature=any_of(r"TAP version \d+$|1\.\.\d+$|(?:not )?ok \d+ [^\s\d]", _PROVE, _PERL_FAILURE),
     totals=any_of(_COUNTS, _PROVE, r"\d+ tests?, \d+ failures?(?:, \d+ (?:skipped|not run))*$"),
-    keep=r"1\.\.\d+$|\S+ +\(Wstat: |  (?:Failed tests?|Parse errors): |# bats warning: ",
+    keep=any_of(r"1\.\.\d+$|\S+ +\(Wstat: |  (?:Failed tests?|Parse errors): |# bats warning: ", BELOW_THRESHOLD),
     noise=any_of(
         r" *ok \d+(?: |$)|TAP version \d| *# Subtest\b| +1\.\.\d+$|\S+ \.+ (?:ok|skipped)\b| *not ok .*# (?i:todo)",
         r"# (?:suites \d+|duration_ms [\d.]+|(?:cancelled|skipped|todo) 0|ok)$|Test Summary Report$",
@@ -48,6 +48,15 @@ HANDLER = Handler(
         ),
         # tape names a test in a comment, and numbers its assertions.
         Block(r"# \S", severity="noise", after=r"ok \d|TAP version", until=r".", then=r"ok \d", body=r"(?!)"),
+        # A test that holds others has their names right under its own.
+        Block(
+            r"# (?!bats warning)\S",
+            severity="noise",
+            after=r"ok \d+ (?!- )",
+            until=r"[^#]",
+            then=r"# \S|ok \d",
+            body=r"(?!)",
+        ),
         Block(
             r"not ok \d+ (?!- |.*# (?i:todo|skip))(?P<message>.+)",
             then=r"  ---$",
@@ -90,5 +99,6 @@ HANDLER = Handler(
             minor=r".*\bnode:\w",
         ),
         Block(r" *Bail out!(?P<message>.*)"),
+        *COVERAGE,
     ],
 )

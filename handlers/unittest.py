@@ -9,7 +9,7 @@ _RULE = r"(?:={70}|-{70})$"
 HANDLER = Handler(
     "unittest",
     "test",
-    signature=any_of(_RAN, r"(?:FAIL|ERROR): test\w* \([\w.]+\)"),
+    signature=any_of(_RAN, r"(?:FAIL|ERROR): test\w* \([\w.]+\)", r"test\w* \(\w+(?:\.\w+)+\) \.\.\. "),
     totals=any_of(_RAN, r"(?:OK|FAILED) \((?:failures|errors|skipped|expected|unexpected|SKIP)[ =]|OK$|NO TESTS RAN"),
     noise=any_of(
         _RULE,
@@ -25,6 +25,7 @@ HANDLER = Handler(
             end=r"={70}$",
             headline=EXCEPTION,
             location=FRAME,
+            detail=r"Failed example:$",
             minor=any_of(TRACEBACK, CHAIN, r"\? "),
             output=r"Std(?:out|err):$|-+ >> begin captured",
             innermost_last=True,

@@ -29,6 +29,13 @@ _PATH = re.compile(r"[^\s/]*/\S*$")
 
 def add_content(analysis: Analysis, page: Page, causes: list[Cause]) -> None:
     lines = analysis.lines
+    if not analysis.is_content and any(one.handler.kind in ("test", "crash") for one in analysis.failures):
+        # What a failing run covered says nothing of why it failed.
+        causes = [
+            one for one in causes if one.first.handler.kind == "content" or not _is_secondary(one.first, lines.texts)
+        ]
+        if not causes:
+            return
     enough = int(_ENOUGH * max(1.0, page.room / _USUAL_ROOM))
     limit = min(page.room, max(enough, page.used + _LEAST))
     groups = [cause for cause in causes if cause.first.code]
@@ -53,9 +60,9 @@ def _is_secondary(finding: Finding, texts: list[str]) -> bool:
 def _add_sections(analysis: Analysis, page: Page, sections: list[Finding], limit: int) -> None:
     """Every section is named. Those that matter share the rest, so that a large one cannot crowd out a small one."""
     texts, evidence = analysis.lines.texts, analysis.evidence
-    is_diff = any(section.rule.secondary for section in sections)
+    is_diff = any(section.rule.secondary and section.handler.kind == "content" for section in sections)
     limit = page.room if is_diff else limit
-    lesser = {section for section in sections if _is_secondary(section, texts)}
+    lesser = {section for section in sections if is_diff and _is_secondary(section, texts)}
     sections = sorted(sections, key=lambda section: section in lesser)
     room, unnamed = limit - page.used, sum(len(section.name) + 2 for section in sections)
     names_fit = unnamed < room * 9 // 10

@@ -19,7 +19,9 @@ _DIFFERENCE = re.compile(r"(?:E\s)?\s*(?:[-+](?![-+]{2})|\d+ +[-+] )")
 _POINTED = re.compile(r"\s*(?:>+ *\d+ *[|│┃]|>\s)")
 _SOURCE = re.compile(r"\s*+\d* *[|│┃╵]")
 _UNDERLINE = re.compile(r"[\s|│┃╵·]*(?:[~^]|-+ \w|─{2})")
-_DECORATION = re.compile(r"[\W_]*$|E[\s?^+~-]*$")
+# An empty list or string has no letter either, but it is a value.
+_DECORATION = re.compile(r"""(?![\s+-]*(?:\[\]|\{\}|\(\)|''|"")$)[\W_]*$|E[\s?^+~-]*$""")
+_AWAITS_ITS_VALUE = (":", ": |", ": |-", ": >", ": >-")
 _DIGITS = str.maketrans("", "", "0123456789")
 _FRAMES_NEAR = 3
 _LINES_NEAR = 3
@@ -139,7 +141,8 @@ class Evidence:
         for previous, index in zip([report[0], *report], report, strict=False):
             text = texts[index]
             since_headline = 0 if index in finding.headlines else since_headline + bool(text)
-            if _UNDERLINE.match(text) and (_SOURCE.match(texts[previous]) or not is_frame(texts[previous])):
+            is_underline = _UNDERLINE.match(text) and not (minor(text) and _DIFFERENCE.match(text))
+            if is_underline and (_SOURCE.match(texts[previous]) or not is_frame(texts[previous])):
                 if _SOURCE.match(text) or not minor(texts[previous]):
                     ranks[previous] = EVIDENCE
                 ranks[index] = MINOR if _DECORATION.match(text) else EVIDENCE
@@ -151,7 +154,7 @@ class Evidence:
                     ranks[previous] = CONTEXT
             elif minor(text):
                 ranks[index] = MINOR
-            elif states_a_value(text):
+            elif states_a_value(text) or _is_value_under(texts[previous], text, bool(detail(texts[previous]))):
                 ranks[index] = EVIDENCE
             elif _SOURCE.match(text):
                 ranks[index] = MINOR if re.match(r"\s*\d", text) else CONTEXT
@@ -213,6 +216,12 @@ class Evidence:
 
 def _depth(text: str) -> int:
     return len(text) - len(text.removeprefix("E").lstrip(" +-"))
+
+
+def _is_value_under(label: str, text: str, is_detail: bool) -> bool:
+    """As in a doctest or in YAML, where `Got:` has a line to itself."""
+    is_under = label.endswith(_AWAITS_ITS_VALUE) and indentation(text) > indentation(label)
+    return is_under and (is_detail or bool(_VALUE.match(label)))
 
 
 def states_a_value(text: str) -> bool:
