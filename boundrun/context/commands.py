@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from boundrun.context.quotes import one_line
 from boundrun.shell import Command, commands_in
@@ -13,6 +14,8 @@ _STARTERS = ("npm", "npx", "pnpm", "yarn", "bun", "python", "node", "sh", "bash"
 _CHECK_WORD = re.compile(r"(?:tests?|check|lint|spec|build|verify|tsc|mypy|vet|clippy)(?![a-z])")
 _SED_RANGE = re.compile(r"(\d{1,9})(?:,(\d{1,9}))?p")
 _OUR_RANGE = re.compile(r"(?:--lines=)?(\d{1,9})[:-](\d{1,9})")
+_OUR_SYMBOL = re.compile(r"(?m)^\[boundrun\] ([^\n]{1,400}), lines (\d{1,9})-(\d{1,9}) of \d")
+_OUR_VALUED = ("--symbol", "--lines", "--budget")
 _HEAD_COUNT = re.compile(r"(?:-n?)?(\d{1,9})")
 
 Read = tuple[str, tuple[int, int] | None]  # a path, and its lines unless all were read
@@ -37,12 +40,13 @@ def is_named_like_a_check(script: str) -> bool:
     )
 
 
-def files_read(script: str, folder: str) -> list[Read]:
+def files_read(script: str, folder: str, output: str = "") -> list[Read]:
     """By the usual programs for it. Whether a word is really a file shows when the brief is made."""
     return [
-        (os.path.join(place, os.path.expanduser(name)), _lines_of(pipeline))
+        (os.path.join(place, os.path.expanduser(name)), span)
         for place, pipeline in _pipelines(script, folder)
         for name in _files_of(pipeline)
+        for span in _symbol_lines(pipeline[0], output) or [_lines_of(pipeline)]
         if ">" not in script.replace("2>", "")
     ]
 
@@ -75,10 +79,19 @@ def _files_of(pipeline: list[Command]) -> list[str]:
     if any(command.program not in ("sed", "head", "nl", "cat") for command in filters):
         return []
     if first.program == "boundrun":
+        names = [word for before, word in pairwise(first.words) if word in names and before not in _OUR_VALUED]
         return names[1:2] if names[:1] == ["read"] else []
     if first.program == "sed":
         return names[1:] if "-n" in first.words and names and _SED_RANGE.fullmatch(names[0]) else []
     return names if first.program in (*_WHOLE_READERS, "head") else []
+
+
+def _symbol_lines(command: Command, output: str) -> list[tuple[int, int] | None]:
+    """Only the answer to `boundrun read --symbol` says where the symbol was."""
+    words = [part for word in command.words for part in word.split("=", 1)] if command.program == "boundrun" else []
+    asked = [name.lower() for option, name in pairwise(words) if option == "--symbol"]
+    notes = _OUR_SYMBOL.findall(output) if asked else []
+    return [(int(first), int(last)) for name, first, last in notes if name.lower().endswith(asked[-1])]
 
 
 def _lines_of(pipeline: list[Command]) -> tuple[int, int] | None:

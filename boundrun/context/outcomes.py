@@ -19,6 +19,7 @@ from boundrun.settings import Settings
 from boundrun.store.reading import Log
 from boundrun.store.record import Record
 from boundrun.summary.analysis import Analysis, analyse
+from boundrun.summary.generic import GENERIC
 
 # Reading an output takes time, and no brief has room for more.
 _MOST_FAILED, _MOST_PASSED, _MOST_RUNS = 12, 25, 500
@@ -100,7 +101,9 @@ def _first_cause(analysis: Analysis) -> str:
     headline = re.sub(r"^E\s+", "", first["headline"])
     place = f"{first['file']}:{first['line']}" if first["line"] else first["file"]
     named = [part for part in (first["name"], place) if part and part not in headline]
-    others = sum(cause["count"] for cause in causes) - 1
+    # Beside failures that a handler knows, an alarming line is seldom one more.
+    known = [cause for cause in causes if cause["handler"] != GENERIC.name]
+    others = sum(cause["count"] for cause in known or causes) - 1
     return ": ".join([*named, headline]) + f" (and {others} more)" * (others > 0)
 
 

@@ -74,7 +74,7 @@ class Work:
         file.take_diff(diff)
 
     def ran(self, command: str, folder: str, began: float, exit: int | None, output: str) -> None:
-        reads = [] if exit else files_read(command, folder)
+        reads = [] if exit else files_read(command, folder, output)
         for path, span in reads:
             self.read(path, span)
         if not reads:

@@ -202,12 +202,27 @@ def test_edited_lines_follow_later_edits(seed):
         ("cd src && nl -ba a.py | sed -n '10,40p'", [("/p/src/a.py", (10, 40))]),
         ("head -n 30 a.py 2>&1", [("/p/a.py", (1, 30))]),
         ("boundrun read a.py --lines 3:9", [("/p/a.py", (3, 9))]),
+        ("boundrun read --lines 3:9 --budget 500 a.py", [("/p/a.py", (3, 9))]),
         ("cat a.py | wc -l; sed -i s/a/b/ a.py", []),
         ("cat a.py > b.py", []),
     ],
 )
 def test_reads_through_the_shell(script, expected):
     assert files_read(script, "/p") == expected
+
+
+@pytest.mark.parametrize(
+    "arguments", ["cart.py --symbol Cart.total", "--symbol total cart.py", "--symbol=total cart.py"]
+)
+def test_a_symbol_that_was_read_is_not_the_whole_file(scratch, talk, arguments):
+    answer = boundrun("read", *arguments.split()).stdout
+    talk.tool("Bash", answer, command=f"boundrun read {arguments}")
+    assert "Read: cart.py (Cart.total 5-6)\n" in brief(scratch, talk)
+
+
+def test_the_end_of_a_cut_report_is_not_one_more_failure(scratch, talk):
+    fail(talk, "pytest -q 2>&1 | tail -3", "test_cart.py:5: AssertionError\n" + FAILURE)
+    assert "test_total - assert 1 == 2 (boundrun show " in brief(scratch, talk)
 
 
 def test_which_commands_are_the_same_and_which_are_checks():
