@@ -30,7 +30,7 @@ def money(conversations: list[Conversation], provider: str | None = None) -> Fin
     try:
         import genai_prices
     except ImportError:
-        return section | {"note": "Prices need the cost extra: pip install 'boundrun[cost]'"}
+        return section | {"note": "Prices need the cost extra: reinstall boundrun from its clone as '.[cost]'."}
 
     listed: dict[tuple[str, str], list[Call]] = defaultdict(list)
     unlisted: dict[tuple[str, str], list[Call]] = defaultdict(list)

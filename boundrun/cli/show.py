@@ -100,7 +100,8 @@ def _chosen_lines(args: argparse.Namespace, record: Record, log: Log, settings: 
         if causes is None:
             causes = [cause["range"] for cause in analyse_run(Job(record, settings), log.chunks).cause_list()]
         if not 1 <= args.cause <= len(causes):
-            raise UsageError(f"run {record.id} has {len(causes) or 'no'} causes, counted from 1")
+            counted = f"{len(causes) or 'no'} cause{'s' * (len(causes) != 1)}"
+            raise UsageError(f"run {record.id} has {counted}, counted from 1")
         first, last = causes[args.cause - 1]
         return first, last
     return None if args.lines is None else line_range(args.lines, log.lines, f"run {record.id}")

@@ -52,7 +52,8 @@ def outline(suffix: str, text: str) -> Outline:
 
         parser = Parser(Language(getattr(import_module(f"tree_sitter_{language}"), loader)()))
     except ImportError:
-        raise NoOutline(f"{suffix} files need the `outline` extra: install boundrun[outline]") from None
+        remedy = "reinstall boundrun from its clone as '.[outline]'"
+        raise NoOutline(f"{suffix} files need the `outline` extra: {remedy}") from None
     source = text.encode(errors="replace")
     root = parser.parse(source).root_node
     walk = _Walk(language, source)

@@ -71,7 +71,7 @@ def test_without_the_extra_the_section_says_so(monkeypatch):
     monkeypatch.setitem(sys.modules, "genai_prices", None)
     found = money([talk(call(SONNET, 1000))], None)
     assert (found["available"], found["usd"]) == (False, None)
-    assert "boundrun[cost]" in found["note"]
+    assert "from its clone as '.[cost]'" in found["note"]
 
 
 def test_an_unknown_provider_is_refused():

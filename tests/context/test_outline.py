@@ -167,7 +167,7 @@ def test_the_lack_of_an_outline_has_a_reason(name, text, reason):
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "tree_sitter_go", None)
-    with pytest.raises(NoOutline, match=r"boundrun\[outline\]"):
+    with pytest.raises(NoOutline, match=r"from its clone as '\.\[outline\]'"):
         symbols("a.go", GO)
 
 
