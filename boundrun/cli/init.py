@@ -53,7 +53,7 @@ def main(arguments: list[str]) -> int:
         raise UsageError(plan.obstacle)
     changes = Changes(scope, plan.edits, args.remove)
     if not args.dry_run:
-        changes.apply()
+        changes.apply([one.folder() for one in HOSTS.values()])
         launchers.renew(plan.edits)
     notes = (plan.removal_notes if changes.pending else []) if args.remove else [*plan.notes, _CREDENTIALS]
     if args.json:

@@ -165,3 +165,14 @@ def test_splices_agree_with_the_same_edit_to_the_value():
         assert jsonc.load(jsonc.delete(added, ("new", "deep"))) == value, added
         for key in value:
             assert jsonc.load(jsonc.delete(text, (key,))) == {k: v for k, v in value.items() if k != key}, text
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_last_host_removed_takes_the_folders_that_hosts_share(scratch, order):
+    set_ups = [["opencode"], ["cursor", "--project"], ["agents", "--project"]]
+    for words in set_ups:
+        main(words)
+    assert (scratch.home / ".config/boundrun/hosts").is_dir()
+    for words in set_ups[::order]:
+        main([*words, "--remove"])
+    assert list(scratch.home.iterdir()) == []

@@ -16,7 +16,7 @@ from typing import Any
 from boundrun import files
 from boundrun.errors import UsageError, reason
 from boundrun.hosts.install.edits import Edit
-from boundrun.hosts.install.scope import RECEIPT, Scope, read_receipt
+from boundrun.hosts.install.scope import RECEIPT, Scope, read_receipt, scope_folders
 
 _BOM = "\ufeff"
 
@@ -60,7 +60,8 @@ class Changes:
                     why = reason(error) if isinstance(error, OSError) else error
                     raise UsageError(f"{files.with_tilde(edit.path)}: {why}. Nothing was changed") from None
 
-    def apply(self) -> None:
+    def apply(self, host_folders: list[str]) -> None:
+        """`host_folders` are those of all hosts, whose set-ups may have made folders that this one lies in."""
         made = self._missing_folders()
         done: list[Change] = []
         try:
@@ -70,7 +71,7 @@ class Changes:
                 _write(change.edit, change.after)
                 done.append(change)
             if not self._remove:
-                self._save_receipt(made)
+                self._save_receipt(made, host_folders)
         except BaseException:
             for change in reversed(done):
                 _write(change.edit, change.before)
@@ -114,12 +115,12 @@ class Changes:
                 missing.add(path)
         return sorted(missing)
 
-    def _save_receipt(self, made: list[str]) -> None:
+    def _save_receipt(self, made: list[str], host_folders: list[str]) -> None:
         folders = {*self._made_folders, *map(self._key, made)}
-        # Whichever scope is removed last takes the folders that the scopes share.
+        # Whichever set-up is removed last takes the folders that they share.
         parent = os.path.dirname(self._scope.folder)
-        for sibling in os.listdir(parent):
-            theirs: Any = read_receipt(os.path.join(parent, sibling)).get("folders", [])
+        for other in (scope for folder in host_folders for scope in scope_folders(folder)):
+            theirs: Any = read_receipt(other).get("folders", [])
             folders.update(folder for folder in theirs if os.path.isabs(folder) and files.is_within(parent, folder))
         project = self._scope.project if self._scope.is_project else None
         receipt: dict[str, object] = {"project": project, "folders": sorted(folders), "files": self._undo}

@@ -33,13 +33,17 @@ def scope_in(host_folder: str, project: str, is_project: bool, project_file: str
     if not is_project:
         return Scope(project, False, os.path.join(host_folder, "boundrun", "user"))
     text = text_or_empty(os.path.join(project, project_file))
-    for folder in glob.glob(os.path.join(glob.escape(host_folder), "boundrun", "project-*")):
+    for folder in scope_folders(host_folder, "project-*"):
         owner = read_receipt(folder).get("project")
         is_named = f"/{os.path.basename(folder)}/" in text
         if owner == project or (is_named and isinstance(owner, str) and not os.path.exists(owner)):
             return Scope(project, True, folder)
     name = "project-" + hashlib.sha256(os.fsencode(project)).hexdigest()[:12]
     return Scope(project, True, os.path.join(host_folder, "boundrun", name))
+
+
+def scope_folders(host_folder: str, pattern: str = "*") -> list[str]:
+    return glob.glob(os.path.join(glob.escape(host_folder), "boundrun", pattern))
 
 
 def read_receipt(folder: str) -> dict[str, object]:
