@@ -1,5 +1,6 @@
 """What each tool result cost by staying in the context, and how much of a context is waste."""
 
+import re
 from collections.abc import Iterator
 from heapq import nlargest
 from itertools import accumulate, groupby
@@ -11,13 +12,18 @@ from boundrun.audit.waste import Tally, is_read, oversize
 
 LARGE_READ_TOKENS = 5000
 OFFENDERS = 20
+# Commands that change the project or what it runs on: a rerun after one is no loop.
+_CHANGES = re.compile(
+    r"\b(?:sed|perl) -\w{0,4}i|<<|\s>>?+ ?+(?!/dev/|&)|--(?:fix|write)\b"
+    r"|\b(?:mv|cp|rm|tee|patch|apply_patch|install|fmt|format|git (?:apply|checkout|restore|stash|reset|pull))\b"
+)
 
 REMEDIES = {
     "noisy command": "Run it through boundrun, which keeps the log and prints a summary.",
     "large read": "Read an outline or a range of lines.",
     "repeated read": "The same text was still in the context: refer to it, or read only what changed.",
     "broad search": "Narrow the pattern or the folder, or list the files' names first.",
-    "retry loop": "It failed again with no edit between: reopen the log with boundrun show instead.",
+    "retry loop": "It failed again with no edit seen between: reopen the log with boundrun show instead.",
     "read again after compaction": "Compact between tasks, and keep a note of what the files held.",
 }
 
@@ -137,7 +143,7 @@ def _patterns(results: list[ToolResult], ends: list[int]) -> Iterator[str | None
             yield "noisy command"
         else:
             yield None
-        if result.kind == "edit" and not result.failed:
+        if not result.failed and (result.kind == "edit" or (is_shell and _CHANGES.search(result.target))):
             failing.clear()
         elif is_shell and result.failed and result.target:
             failing.add(result.target)

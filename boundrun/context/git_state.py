@@ -3,8 +3,8 @@
 import os
 from dataclasses import dataclass, field
 
-from boundrun.capture.probe import Probe
 from boundrun.context.work import Work
+from boundrun.history.worktree import git
 
 _PATIENCE_S = 2.0
 _MOST_DIFFS = 8
@@ -16,13 +16,9 @@ class GitState:
     changes: dict[str, str] = field(default_factory=dict)  # by absolute path: git's letters, such as M or ??
 
 
-def _git(project: str, *arguments: str) -> Probe:
-    return Probe(["git", "--no-optional-locks", "--literal-pathspecs", "-C", project, *arguments])
-
-
 def git_state(project: str) -> GitState | None:
     """None outside git, and where git takes too long."""
-    status = _git(project, "status", "--porcelain", "--branch", "--no-renames", "-z").output(_PATIENCE_S)
+    status = git(project, "status", "--porcelain", "--branch", "--no-renames", "-z").output(_PATIENCE_S)
     if not status:
         return None
     heading, *entries = os.fsdecode(status).rstrip("\0").split("\0")
@@ -43,6 +39,6 @@ def add_other_edits(work: Work, project: str, state: GitState) -> None:
     ]
     recent = [(when, path) for when, path in sorted(changed)[-_MOST_DIFFS:] if when >= work.began]
     options = ("diff", "--no-ext-diff", "--no-textconv", "--no-color", "-U0", "HEAD", "--")
-    probes = [_git(project, *options, path) for _, path in recent]
+    probes = [git(project, *options, path) for _, path in recent]
     for (when, path), probe in zip(recent, probes, strict=True):
         work.edited(path, when, (probe.output(_PATIENCE_S) or b"").decode(errors="replace"))

@@ -7,7 +7,6 @@ import zlib
 
 from boundrun.capture.probe import Probe
 
-_GIT = ("git", "--no-optional-locks", "-C")
 _PATIENCE_S = 1.0
 _MOST_READ_BYTES = 8 << 20
 _MOST_CHANGED_FILES = 2000
@@ -15,23 +14,18 @@ _MOST_CHANGED_FILES = 2000
 _FIELDS = {b"1": 8, b"2": 9, b"u": 10, b"?": 1}
 
 
+def git(project: str, *arguments: str) -> Probe:
+    """Takes no lock, so that it never gets in the way of the user's own git."""
+    return Probe(["git", "--no-optional-locks", "--literal-pathspecs", "-C", project, *arguments])
+
+
 class Look:
     """git works while the summary is being made."""
 
     def __init__(self, project: str) -> None:
         self._project = project
-        argv = [
-            *_GIT,
-            project,
-            "status",
-            "--porcelain=v2",
-            "--branch",
-            "--no-ahead-behind",
-            "--no-renames",
-            "-uall",
-            "-z",
-        ]
-        self._probe = Probe(argv) if os.path.lexists(os.path.join(project, ".git")) else None
+        options = ("--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "-uall", "-z")
+        self._probe = git(project, "status", *options) if os.path.lexists(os.path.join(project, ".git")) else None
 
     def fingerprint(self) -> str | None:
         """None outside git, and where the answer would take long or be unsure."""
@@ -72,9 +66,7 @@ def _content(path: bytes, room: int) -> bytes:
 
 def untouched_between(project: str, start: float, end: float) -> bool:
     """Whether no file was written in that time, as one is by an edit that is taken back."""
-    listing = Probe([*_GIT, project, "ls-files", "-z", "--cached", "--others", "--exclude-standard"]).output(
-        _PATIENCE_S
-    )
+    listing = git(project, "ls-files", "-z", "--cached", "--others", "--exclude-standard").output(_PATIENCE_S)
     for name in (listing or b"").split(b"\0"):
         try:
             if (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import compress, count
@@ -56,7 +57,7 @@ def _failed_steps(whole: Excerpt, services: Sequence[Handler]) -> tuple[list[int
             continue
         before = any_of(*filter(None, (service.label, service.prefix)), "")
         marks = any_of(*filter(None, (service.step, service.failed, service.ended, service.totals)))
-        is_framing = service.test(f"(?:{before})(?:{marks})".replace("(?P<name>", "(?:"))
+        is_framing = service.test(re.sub(r"\(\?P<\w+>", "(?:", f"(?:{before})(?:{marks})"))  # names would clash
         indexes = list(compress(count(), map(is_framing, whole.texts)))
         frame = Excerpt()
         frame.add([whole.texts[index] for index in indexes])

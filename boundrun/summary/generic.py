@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections import Counter
-from itertools import compress
+from itertools import compress, count
 
 from boundrun.summary import alarms
 from boundrun.summary.baseline import KNOWN
@@ -19,6 +19,7 @@ from boundrun.summary.shapes import Shapes
 GENERIC = Handler("generic", "crash")
 _ALARM = Block("")
 _LONGEST_BLOCK = 200
+_COMPANY = 5  # lines after an alarm
 
 _ALARM_WORTH = {alarms.NONE: 0.0, alarms.WARNING: 0.25, alarms.WEAK: 0.55, alarms.STRONG: 1.0}
 _PLACE_WORTH = 0.45
@@ -85,6 +86,8 @@ class Loose:
         focus = [weights[index] * new for index, new in zip(self.indexes, novelty, strict=True)]
         interest = list(map(self._interest, self._texts, self._shapes.family_sizes))
         odd = self._oddness(interest, focus, _FEW_ODD_ASIDE if aside else _FEW_ODD)
+        for at in self._first_companions():
+            interest[at] = _UNUSUAL if interest[at] > _DULL else interest[at]
         own = self._own_worth(focus, interest, endings)
         sources = [
             max(worth, 0.6 * one) if worth >= _SOURCE or one > 0.5 else 0.0 for worth, one in zip(own, odd, strict=True)
@@ -117,6 +120,15 @@ class Loose:
                 if other is not None and interest[other] > _EMPTY:
                     scores[other] = max(scores[other], score * focus[at])
         return dict(zip(self.indexes, scores, strict=True))
+
+    def _first_companions(self) -> list[int]:
+        """A line that repeats only after a repeated failure is its evidence and no routine. Each counts once."""
+        families, sizes = self._shapes.families, self._shapes.family_sizes
+        strong = compress(count(), map(alarms.STRONG.__eq__, self._levels))
+        near = {later for at in strong for later in range(at + 1, min(at + 1 + _COMPANY, len(families)))}
+        after = sorted((at for at in near if self._levels[at] != alarms.STRONG), reverse=True)
+        times, first = Counter(families[at] for at in after), {families[at]: at for at in after}
+        return [at for family, at in first.items() if times[family] >= 0.9 * sizes[at]]
 
     def _heading_of(self, at: int) -> int | None:
         depth = indentation(self._texts[at])

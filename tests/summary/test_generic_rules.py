@@ -203,3 +203,11 @@ def test_unrecognised_output_that_fits_is_whole():
 def test_progress_that_is_redrawn_by_backspaces_is_gone():
     line = "".join(f"{n}% building" + "\b" * 12 + " " * 12 + "\b" * 12 for n in range(10, 99)) + "Error: no entry"
     assert summary_of([line]).startswith("Error: no entry\n")
+
+
+def test_what_repeats_only_after_a_repeated_failure_is_its_evidence():
+    chance = random.Random(1)
+    chatter = [" ".join("".join(chance.choices("ghjkqvwxz", k=6)) for _ in range(8)) for _ in range(400)]
+    evidence = ["picked from the manifest", "looked in src and lib", "nothing was left to run"]
+    failures = [line for n in range(30) for line in (f"FAILED shard {n}", *evidence, *routine(9, n))]
+    assert evidence[-1] in summary_of([*chatter[:200], *failures, *chatter[200:]], budget=1000)
