@@ -7,7 +7,6 @@ import os
 from boundrun.errors import UsageError, nearest, reason
 from boundrun.files import absolute, is_within, with_tilde
 from boundrun.project import find_upwards, project_of, working_folder
-from boundrun.store import parsed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -129,6 +128,8 @@ class Settings:
     def _read(self, path: str) -> None:
         if not os.path.isfile(path):
             return
+        from boundrun.store import parsed
+
         try:
             text = read_text(path)
             if (table := parsed.recall(path, text)) is None:

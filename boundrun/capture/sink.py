@@ -6,6 +6,7 @@ import errno
 import os
 import time
 
+from boundrun.capture.spawn import large_pipe
 from boundrun.errors import reason
 from boundrun.files import CHUNK_BYTES, read_chunks
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 
 _END_BYTES = 4 << 20
+_FLOOD_BYTES = 1 << 20
 # Waking us for each small write doubles the writer's time. No writer fills the pipe in this pause.
 _GATHER_S = 0.0001
 
@@ -37,6 +39,7 @@ class Sink:
         self._room = limit - self._end_bytes
         self._copy: Copy | None = None
         self._splice = hasattr(os, "splice")
+        self._relay: tuple[int, int] | None = None
         self._writable = fd is not None
         self._finished = False
         self._start = bytearray()
@@ -79,6 +82,8 @@ class Sink:
         if self._finished:
             return
         self._finished = True
+        for end in self._relay or ():
+            os.close(end)
         if self._copy:
             self._copy.finish()
         self._trim()
@@ -106,17 +111,34 @@ class Sink:
     def _spliced(self, source: int) -> int | None:
         if not (self._splice and self._writable and self.fd is not None and self.stored < self._room):
             return None
+        most = min(CHUNK_BYTES, self._room - self.stored)
         try:
-            moved = os.splice(source, self.fd, min(CHUNK_BYTES, self._room - self.stored))
+            if self.stored >= _FLOOD_BYTES:
+                return self._relayed(source, self.fd, most)
+            return self._counted(os.splice(source, self.fd, most))
         except BlockingIOError:
             raise
         except OSError:  # not a pipe, or the disk is full: a plain write finds out which
             self._splice = False
             return None
-        self.seen += moved
-        self.stored += moved
+
+    def _relayed(self, source: int, log: int, most: int) -> int:
+        """Through a pipe of our own, since a splice keeps the command out of its pipe while the disk is written."""
+        reader, writer = self._relay = self._relay or large_pipe()
+        moved = left = os.splice(source, writer, most)
+        try:
+            while left:
+                left -= self._counted(os.splice(reader, log, left))
+        except OSError:
+            self._splice = False
+            self.write(os.read(reader, left))
         if 0 < moved < CHUNK_BYTES // 4:
             time.sleep(_GATHER_S)
+        return moved
+
+    def _counted(self, moved: int) -> int:
+        self.seen += moved
+        self.stored += moved
         return moved
 
     def _store(self, data: bytes, room: int) -> bytes:

@@ -46,9 +46,8 @@ class Child:
 
 def spawn(argv: list[str], program: str | None = None) -> Child:
     """`program` is the file to run, if it is not the one that argv[0] names."""
-    reader, writer = os.pipe()
+    reader, writer = large_pipe()
     try:
-        _enlarge(writer)
         try:
             pid = _start(program or argv[0], argv, writer)
         except OSError as error:
@@ -81,12 +80,14 @@ def _start(program: str, argv: list[str], output: int) -> int:
     return os.posix_spawnp(program, argv, callers_environment(), file_actions=actions, setsigdef=RESTORED)
 
 
-def _enlarge(pipe: int) -> None:
+def large_pipe() -> tuple[int, int]:
     """A program that writes without blocking and exits at once loses what the pipe cannot hold."""
+    reader, writer = os.pipe()
     try:
-        fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+        fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
     except (AttributeError, OSError):  # macOS, or the user's share of pipe memory is used up
         pass
+    return reader, writer
 
 
 def as_shell_script(argv: list[str]) -> list[str]:

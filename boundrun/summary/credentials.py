@@ -34,10 +34,17 @@ _KINDS = {
     **{word: word + _SECRET_VALUE for word in ("secret_key", "SECRET_KEY")},
 }
 
-# What a thin scan still looks for.
-_MAIN_KINDS = ("AKIA", "gh", "github_pat_", "xox", "k_live_", "sk-", "://")
-# These literals are in ordinary lines too. A line with a credential also has this, even without its digits.
-_SIGNS = {"gh": rb"gh[pousr]_", "://": rb"://[^/@]{0,600}@", "sk-": rb"sk-(?<![A-Za-z]sk-)"}
+# Each credential's line matches one of these, in lower case and without digits. A thin scan tries the main ones.
+MAIN_HINTS = (
+    *(rb"akia", rb"g(?:h[pousr]|ithub_pat)_", rb"xox", rb"k_(?:live|test)_", rb"sk-(?<![a-z]sk-)"),
+    rb"://[^/@\n]{0,600}@",
+)
+HINTS = (
+    *MAIN_HINTS,
+    *(rb"asia", rb"glpat-", rb"xapp-", rb"hooks\.slack", rb"whsec_", rb"aiza", rb"npm_[a-z]*+(?!_)", rb"pypi-ag"),
+    *(rb"hf_", rb"eyj", rb"bearer "),
+    *(word + rb"""(?:["']?[ \t]{0,3}[:=]|-----)""" for word in (b"key", b"word", b"cret", b"ken")),
+)
 
 
 @cache
@@ -57,13 +64,9 @@ def _secret(match: re.Match[str]) -> tuple[int, int]:
     return (start - 1 if match[0].startswith("k_") else start), end
 
 
-def hints(main_only: bool) -> list[tuple[str, bytes]]:
-    """Each kind's literal, and what to search for. None has a digit, so the text may have lost its digits."""
-    return [(one, b"@" if one == "://" else one.encode()) for one in (_MAIN_KINDS if main_only else _KINDS)]
-
-
-def may_hold(line: bytes, literal: str) -> bool:
-    return literal not in _SIGNS or re.search(_SIGNS[literal], line) is not None
+def literals_in(shape: bytes) -> list[str]:
+    """Of the kinds that a line may hold, given the line without its digits."""
+    return list(filter(shape.decode("latin-1").__contains__, _KINDS))
 
 
 def spans(text: str, literals: Iterable[str] = _KINDS) -> list[tuple[int, int]]:

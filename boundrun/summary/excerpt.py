@@ -16,7 +16,7 @@ WHOLE_BYTES = 3 << 20
 WHOLE_LINES = 40_000
 LONGEST_LINE = 1 << 20
 _END_PIECES = 3
-_END_LINES = 5_000
+_END_LINES = 3_000
 _ABRIDGED_CHARS = 20_000
 
 
@@ -40,26 +40,23 @@ class Excerpt:
 
 def excerpt_of(chunks: Iterable[bytes], redact: bool) -> Excerpt:
     excerpt, sieve = Excerpt(), None
-    waiting: deque[tuple[bytes, int]] = deque()
+    waiting: deque[bytes] = deque()
     size = lines = 0
     for piece in pieces(chunks):
-        count = piece.count(b"\n")
-        waiting.append((piece, count))
-        size, lines = size + len(piece), lines + count
-        if sieve is None and (size > WHOLE_BYTES or lines > WHOLE_LINES):
+        waiting.append(piece)
+        size += len(piece)
+        if sieve is None and (size > WHOLE_BYTES or (lines := lines + piece.count(b"\n")) > WHOLE_LINES):
             from boundrun.summary.sieve import Sieve
 
             sieve = Sieve(excerpt)
-        while sieve and len(waiting) > 1 and (len(waiting) > _END_PIECES or lines > _END_LINES):
-            oldest, count = waiting.popleft()
-            lines -= count
-            sieve.sift(oldest)
-    if sieve and lines > _END_LINES:  # one piece of very short lines
-        piece = waiting.pop()[0]
-        start = len(piece.rsplit(b"\n", _END_LINES)[0]) + 1
-        sieve.sift(piece[:start])
-        waiting.append((piece[start:], 0))
-    for piece, _ in waiting:
+        while sieve and len(waiting) > _END_PIECES:
+            sieve.sift(waiting.popleft())
+    if sieve and (end := b"".join(waiting)).count(b"\n") > _END_LINES:
+        start = len(end.rsplit(b"\n", _END_LINES + 1)[0]) + 1
+        for piece in pieces([end[:start]]):
+            sieve.sift(piece)
+        waiting = deque([end[start:]])
+    for piece in waiting:
         excerpt.add(decoded(cleaned(piece)).split("\n")[:-1])
     excerpt.size = size
     if redact and excerpt.texts:

@@ -3,6 +3,7 @@
 Python looks at a line only after a search over the whole piece has pointed to it, and at one line of each shape.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import compress, count, islice
@@ -28,9 +29,11 @@ _ROOM_FOR_ODD, _ROOM_FOR_CONTEXT, _ROOM_FOR_WEAK, _ROOM = 1_500, 2_500, 3_000, 9
 _DIGITS = b"0123456789"
 _HEX = b"abcdefABCDEF"
 _LETTERS = bytes([*range(65, 91), *range(97, 123), *range(128, 256)])
+# Each costs a pass over the text, so these are only the surest of the alarms' stems. A pattern that starts with a
+# literal is searched ten times as fast as one that starts with alternatives.
 _STEMS = (
-    *(b"err", b"fail", b"fatal", b"panic", b"exception", b"traceback", b"not ok", b"segmentation", b"fehl", b"fal"),
-    *(b"denied", b"abort", b"critical", b"undefined", b"not found", b"no such", b"killed", b"timed out"),
+    *(rb"rr(?<=err)", rb"f(?:a(?:il|tal|l)|ehl)", rb"panic", rb"xception", rb"traceback", rb"no(?:t ok|t found| such)"),
+    *(rb"segmentation", rb"denied", rb"abort", rb"critical", rb"undefined", rb"killed", rb"timed out"),
 )
 _WIDE_STEMS = tuple(
     spelling.encode()
@@ -38,7 +41,7 @@ _WIDE_STEMS = tuple(
     if not stem.isascii()
     for spelling in {stem, stem.upper(), stem.capitalize()}
 )
-_THIN_STEMS = (b"rror", b"ERROR", b"FAIL", b"FATAL", b"atal:", b"anic", b"xception")
+_THIN_STEMS = (rb"rror", rb"ERROR", rb"FA(?:IL|TAL)", rb"atal:", rb"anic", rb"xception")
 
 
 class Sieve:
@@ -52,7 +55,7 @@ class Sieve:
         self._alarms: dict[int, tuple[int, int]] = {}  # by key: how many were kept, and the last one's number
         self._calm: set[int] = set()
         self._alarming_shapes: dict[bytes, int] = {}  # with their keys
-        self._literals: dict[int, set[str]] = {}  # by shape: of the kinds of credential that it may hold
+        self._literals: dict[int, list[str]] = {}  # by shape: of the kinds of credential that it may hold
         self._credentials: set[str] = set()
         self._carried = 0  # lines of context that are still owed from the last piece
 
@@ -65,8 +68,9 @@ class Sieve:
         is_thin = self._searched_bytes > FULL_SCAN_BYTES
         if is_thin:
             excerpt.thin_from, excerpt.thin_to = excerpt.thin_from or excerpt.total + 1, excerpt.total + lines
-        found = self._search(counts, is_thin)
-        literals = set().union(*filter(None, map(self._literals.get, map(hash, counts))))
+        hashes = list(map(hash, counts))
+        found = self._search(counts, hashes, is_thin)
+        literals = set().union(*filter(None, map(self._literals.get, hashes)))
         wanted |= self._with_credentials(piece, literals)
         if not (is_thin or self._is_aside):
             wanted |= self._odd(shapes, counts)
@@ -79,23 +83,25 @@ class Sieve:
             excerpt.numbers += [excerpt.total + 1 + index for index in kept]
         excerpt.total += lines
 
-    def _search(self, counts: Counter[bytes], is_thin: bool) -> set[bytes]:
+    def _search(self, counts: Counter[bytes], hashes: list[int], is_thin: bool) -> set[bytes]:
         """The shapes with an alarm's stem. One that has been searched is not searched again: only its digits differ."""
         if len(self._searched) > _MOST_SEARCHED:
             self._searched.clear()
             self._literals.clear()
-        fresh = list(compress(counts, map(not_, map(self._searched.__contains__, map(hash, counts)))))
-        self._searched.update(map(hash, fresh))
+        if not (unknown := set(hashes) - self._searched):
+            return set()
+        self._searched |= unknown
+        fresh = list(compress(counts, map(unknown.__contains__, hashes)))
         text = b"\n".join(fresh)
+        lowered = text.lower()
         self._searched_bytes += len(text)
-        for literal, hint in credentials.hints(main_only=is_thin):
-            for shape in _lines_with([hint], text, text):
-                if credentials.may_hold(shape, literal):
-                    self._literals.setdefault(hash(shape), set()).add(literal)
+        for shape in set(_lines_with(credentials.MAIN_HINTS if is_thin else credentials.HINTS, lowered, text)):
+            if literals := credentials.literals_in(shape):
+                self._literals[hash(shape)] = literals
         if is_thin or self._is_aside:
             return set(_lines_with(_THIN_STEMS, text, text))
         wide = b"\n".join(compress(fresh, map(not_, map(bytes.isascii, fresh))))
-        return {*_lines_with(_STEMS, text.lower(), text), *_lines_with(_WIDE_STEMS, wide, wide)}
+        return {*_lines_with(_STEMS, lowered, text), *_lines_with(filter(wide.__contains__, _WIDE_STEMS), wide, wide)}
 
     def _add_alarms(
         self, wanted: set[int], found: set[bytes], shapes: list[bytes], counts: Counter[bytes], piece: bytes
@@ -171,11 +177,10 @@ class Sieve:
 def _lines_with(stems: Iterable[bytes], searched: bytes, text: bytes) -> Iterator[bytes]:
     """The lines of the text in which `searched`, which has the same positions, holds a stem."""
     for stem in stems:
-        at = searched.find(stem)
+        search, end = re.compile(stem).search, 0
         for _ in range(_LOOKS_PER_PIECE):
-            if at < 0:
+            if not (found := search(searched, end)):
                 break
-            end = text.find(b"\n", at)
+            end = text.find(b"\n", found.start())
             end = len(text) if end < 0 else end
-            yield text[text.rfind(b"\n", 0, at) + 1 : end]
-            at = searched.find(stem, end)
+            yield text[text.rfind(b"\n", 0, found.start()) + 1 : end]

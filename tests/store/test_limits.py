@@ -90,11 +90,13 @@ def test_disk_that_is_full_from_the_start(cli):
     assert as_json("list", "--json") == []
 
 
-def test_disk_that_fills_up(cli):
-    done = cli(*FAILING, preexec_fn=file_size_limit(50_000))
+@pytest.mark.parametrize("size", [50_000, 2_500_000])
+def test_disk_that_fills_up(cli, size):
+    done = cli(*sh(FAILING[-1].replace("200000", "500000")), preexec_fn=file_size_limit(size))
     assert_ran_once(done)
-    assert "only the first 50,000 bytes of the log could be stored" in done.stdout
-    assert len(latest_log()) == 50_000
+    assert f"only the first {size:,} bytes of the log could be stored" in done.stdout
+    assert " of 500001 lines" in done.stdout
+    assert latest_log() == "".join(f"{number}\n" for number in range(1, 500_001)).encode()[:size]
 
 
 def test_half_written_index_does_not_hide_the_next_run(cli, scratch):

@@ -6,6 +6,7 @@ import re
 import pytest
 
 import boundrun
+from boundrun.summary import credentials
 
 WORDS = [
     "account",
@@ -211,3 +212,17 @@ def test_what_repeats_only_after_a_repeated_failure_is_its_evidence():
     evidence = ["picked from the manifest", "looked in src and lib", "nothing was left to run"]
     failures = [line for n in range(30) for line in (f"FAILED shard {n}", *evidence, *routine(9, n))]
     assert evidence[-1] in summary_of([*chatter[:200], *failures, *chatter[200:]], budget=1000)
+
+
+@pytest.mark.parametrize("literal", credentials._KINDS)
+def test_the_sieve_has_a_hint_for_every_kind_of_credential(literal):
+    line = literal.lower() + {"gh": "p_", "://": "a:b@"}.get(literal, "=")
+    assert any(re.search(hint, line.encode()) for hint in credentials.HINTS)
+
+
+def test_credentials_in_a_sifted_middle_survive():
+    lines, others = routine(60_000), ["npm_" + "a1" * 18, "password = " + "7aB" * 6, "Bearer " + "x9" * 12]
+    for place, credential in enumerate([*CREDENTIALS, *others]):
+        lines[20_000 + 900 * place] += f" {credential}"
+    summary = summary_of(lines, exit=0, budget=4000)
+    assert [one for one in (*CREDENTIALS, *others) if one not in summary] == []
