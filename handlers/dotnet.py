@@ -2,7 +2,10 @@
 
 from boundrun.summary.rules import Block, Handler, any_of
 
-_PLACE = r" *(?:\d+>)?(?P<file>[^\s(](?:[^(]|\((?!\d))*?)(?:\((?P<line>\d++)[,\d]*\) ?| ): "
+_PLACE = (
+    r"(?=.*: (?:fatal|error|warning) )"  # spares other lines the slow search for a file's name
+    r" *(?:\d+>)?(?P<file>[^\s(](?:[^(]|\((?!\d))*?)(?:\((?P<line>\d++)[,\d]*\) ?| ): "
+)
 _SAYS = (
     r"(?:fatal )?(?P<severity>error"
     r"|warning) (?P<rule>(?!TS\d)[A-Za-z]+\d{3,5}): (?P<message>.+?)(?: \[(?>[^\[]+?proj)[^\[]*\])?$"

@@ -33,7 +33,7 @@ HANDLER = Handler(
     blocks=[
         Block(
             # JUnit 4's `method(Class)` gets its class from the closing list.
-            r"(?:\[ERROR\] )?(?!Tests run: )(?P<name>\S.*?)(?:\([\w.]+\))?"
+            r"(?=.*<<< )(?:\[ERROR\] )?(?!Tests run: )(?P<name>\S.*?)(?:\([\w.]+\))?"
             r"(?: --| ) Time elapsed: [\d.,]+ \w+ +<<< (?:FAILURE|ERROR)!$",
             end=r"\[(?:INFO|ERROR|WARNING)\]|Running |Results ?:|Tests run: |\d[\d:-]{7}",
             headline=HEADLINE,

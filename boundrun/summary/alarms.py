@@ -69,9 +69,10 @@ _WEAK = re.compile(
     rf"|{_UNSPACED}|[{_MARKS}]|\b(?:errors?|fail\w*)=[1-9]"
 )
 _WARNING = re.compile(rf"{_BEFORE}(?:warn(?:ings?)?|deprecated){_AFTER}|[a-z]warning:")
-# Far quicker than _STRONG, and part of all that it matches.
+# Far quicker than _STRONG, and within the first _LEAD characters of all that it matches.
+_LEAD = 16
 _STRONG_STEM = re.compile(
-    "err|fa[it]|panic|exception|c(?:aused|rit|rash|ore d|ommand n)|severe|abort|traceback|s(?:egm|ig)|memory|un[dhc]"
+    "err|fa[it]|panic|exception|c(?:aused|rit|rash|ore d|ommand n)|severe|a(?:bort|ssertion)|traceback|s(?:egm|ig)|memory|un[dhc]"
     f"|no[t ]|denied|killed|[{_MARKS}]"
 )
 _FOREIGN_STEM = re.compile(r"fehl|ausnahme|erreur|erro(?!r\b|rs)|fal[lh]|fout|mislukt|hata")
@@ -119,7 +120,9 @@ def is_strong(line: str) -> bool:
 
 
 def _strong_alarm(line: str, lowered: str) -> re.Match[str] | None:
-    strong = _STRONG.search(line) if _STRONG_STEM.search(lowered) else None
+    stem = _STRONG_STEM.search(lowered)
+    # Lower case is longer for a few letters, and then the stem's place is not the line's.
+    strong = stem and _STRONG.search(line, max(stem.start() - _LEAD, 0) if len(lowered) == len(line) else 0)
     return strong or (re.search(_STRONG_FOREIGN, line) if _may_be_foreign(lowered) else None)
 
 

@@ -6,7 +6,7 @@ Python looks at a line only after a search over the whole piece has pointed to i
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import compress, count, islice
+from itertools import compress, count, filterfalse, islice
 from operator import not_
 
 from boundrun.summary import alarms, credentials
@@ -88,7 +88,7 @@ class Sieve:
         if len(self._searched) > _MOST_SEARCHED:
             self._searched.clear()
             self._literals.clear()
-        if not (unknown := set(hashes) - self._searched):
+        if not (unknown := set(filterfalse(self._searched.__contains__, hashes))):
             return set()
         self._searched |= unknown
         fresh = list(compress(counts, map(unknown.__contains__, hashes)))
