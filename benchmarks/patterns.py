@@ -20,6 +20,7 @@ from typing import Any
 import boundrun
 from boundrun.catalogue import built_in
 from boundrun.handlers import CUES
+from boundrun.summary import credentials, sieve
 from boundrun.summary.clean import clean_lines
 
 parser = import_module("re._parser")
@@ -51,6 +52,8 @@ def patterns() -> Iterator[tuple[str, str, Test]]:
             for field, text in vars(declaration).items():
                 if text and isinstance(text, str) and field not in NOT_PATTERNS:
                     yield f"{name}{f'.blocks[{number - 1}]' * bool(number)}.{field}", text, re.compile(text).match
+    for stem in (*credentials.HINTS, *sieve._STEMS, *sieve._THIN_STEMS):  # these reach `re` through a variable
+        yield "summary.sieve's stems", *as_test(re.compile(stem), True)
     sources = {path: path.read_text() for path in sorted(ROOT.rglob("*.py"))}
     everything = "".join(sources.values())
     for path, source in sources.items():

@@ -72,8 +72,8 @@ _WARNING = re.compile(rf"{_BEFORE}(?:warn(?:ings?)?|deprecated){_AFTER}|[a-z]war
 # Far quicker than _STRONG, and within the first _LEAD characters of all that it matches.
 _LEAD = 16
 _STRONG_STEM = re.compile(
-    "err|fa[it]|panic|exception|c(?:aused|rit|rash|ore d|ommand n)|severe|a(?:bort|ssertion)|traceback|s(?:egm|ig)|memory|un[dhc]"
-    f"|no[t ]|denied|killed|[{_MARKS}]"
+    "err|fa[it]|panic|exception|c(?:aused|rit|rash|ore d|ommand n)|severe|a(?:bort|ssertion)|traceback"
+    f"|s(?:egm|ig)|memory|un[dhc]|no[t ]|denied|killed|[{_MARKS}]"
 )
 _FOREIGN_STEM = re.compile(r"fehl|ausnahme|erreur|erro(?!r\b|rs)|fal[lh]|fout|mislukt|hata")
 _SAYS_WARNING = re.compile(r"(?i)(?:^|[\s\[:])(?:\w*warning(?: ?\[.{1,40}\])?[:\]]|warn\b)")
