@@ -6,7 +6,7 @@ import sys
 
 from measure import fresh_install, verdict
 
-ROUNDS = 100
+ROUNDS = 200
 ALONE, OTHERWISE = 2.2, 3
 
 

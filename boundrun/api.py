@@ -7,8 +7,7 @@ from collections.abc import Iterable, Sequence
 from boundrun import runner
 from boundrun.capture.signals import Signals
 from boundrun.catalogue import check_handler_name
-from boundrun.digest import Job, digest
-from boundrun.result import Result
+from boundrun.digest import Job, Result, digest
 from boundrun.settings import Settings
 from boundrun.store.record import Record
 

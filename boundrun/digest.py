@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from boundrun.closing import closing_line
 from boundrun.errors import reason
-from boundrun.result import Result
 from boundrun.summary.plain import SHORT_BYTES, Body, last_lines, whole
 from boundrun.summary.text import fit, printable
 
@@ -21,6 +20,33 @@ if TYPE_CHECKING:
     Source = Callable[[], Iterable[bytes]]
 
 _NOTE_BYTES = 400
+
+
+class Result:
+    """The attributes are the keys of `--json`. `str(result)` is the summary."""
+
+    id: str | None  # None if the log was not stored
+    argv: list[str]
+    exit: int | None  # None for a log whose status nobody gave
+    signal: str | None
+    duration_s: float | None
+    log: str | None
+    lines: int
+    bytes: int
+    summary: str
+    causes: list[dict[str, Any]]
+
+    def __init__(self, **fields: Any) -> None:
+        self.__dict__.update(fields)
+
+    def as_dict(self) -> dict[str, Any]:
+        return dict(self.__dict__)
+
+    def __str__(self) -> str:
+        return self.summary
+
+    def __repr__(self) -> str:
+        return f"Result(id={self.id!r}, argv={self.argv!r}, exit={self.exit!r}, lines={self.lines})"
 
 
 class Job:

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from boundrun.capture.sink import Sink
     from boundrun.digest import Job
 
-_FIRST_S = 5.0
 _NEVER = float("inf")
 _LOOK_BYTES = 1 << 16
 _NOTE_BYTES = 240
@@ -30,8 +29,6 @@ class Progress:
     def on_time(self, seconds: float) -> float:
         if not self._enabled:
             return _NEVER
-        if seconds < _FIRST_S:
-            return _FIRST_S
         try:
             return self._report(seconds)
         except Exception as error:  # the command must not lose its drain over a note

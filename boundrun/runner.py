@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import os
 
+from boundrun import identity
 from boundrun.capture.sink import Sink
 from boundrun.capture.spawn import Child, adopt_orphans, explain_failure, spawn
-from boundrun.capture.supervise import Outcome, Supervisor
 from boundrun.digest import Job, digest
-from boundrun.hosts import identity
-from boundrun.progress import Progress
 from boundrun.store import ledger
 from boundrun.store.create import open_run
 from boundrun.store.retention import MEGABYTE, account
@@ -19,7 +17,10 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from boundrun.capture.signals import Signals
-    from boundrun.result import Result
+    from boundrun.capture.supervise import Outcome
+    from boundrun.digest import Result
+
+_FIRST_NOTE_S = 5.0
 
 
 def run(
@@ -35,16 +36,29 @@ def run(
         record.finished, record.duration_s = True, 0.0
         job.notes.insert(0, why)
         return digest(job, list), 0
+    from boundrun.capture.supervise import Supervisor  # loaded while the command starts
+
     child.adopting = adopting
     sink = open_sink(job)
     if tee:
         from boundrun.capture.tee import Tee
 
         sink.copy_to(Tee(settings.redact))
-    progress = Progress(job, sink, enabled=settings.progress and not tee)
+    progress = None
+
+    def on_time(seconds: float) -> float:
+        nonlocal progress
+        if seconds < _FIRST_NOTE_S:
+            return _FIRST_NOTE_S
+        from boundrun.progress import Progress
+
+        progress = progress or Progress(job, sink, enabled=settings.progress and not tee)
+        return progress.on_time(seconds)
+
     supervisor = Supervisor(child, sink, signals, settings.timeout, settings.idle_timeout)
-    outcome = supervisor.wait(progress.on_time, int(settings.max_log_mb * MEGABYTE))
-    progress.finish()
+    outcome = supervisor.wait(on_time, int(settings.max_log_mb * MEGABYTE))
+    if progress:
+        progress.finish()
     note_outcome(job, outcome)
     return _conclude(job, sink), outcome.received
 

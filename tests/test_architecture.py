@@ -6,8 +6,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGE = (ROOT / "docs" / "architecture.md").read_text()
-# A run asks which host it serves. That module imports nothing of ours, so it lies lower than its package.
-OWN_PART = "hosts.identity"
 CALCULATING = {
     *("__future__", "base64", "bisect", "collections", "copy", "dataclasses", "datetime", "difflib", "functools"),
     *("hashlib", "heapq", "itertools", "math", "operator", "re", "statistics", "string", "types", "typing", "zlib"),
@@ -31,7 +29,7 @@ def imports(tree):
 
 
 def part_of(name):
-    return OWN_PART if name.startswith(OWN_PART) else name.split(".")[0]
+    return name.split(".")[0]
 
 
 MODULES = dict(modules())

@@ -5,10 +5,11 @@ Inside an agent's conversation it is that conversation's. Elsewhere it is the pr
 
 import os
 
+from boundrun import identity
 from boundrun.cli.arguments import Parser
 from boundrun.cli.output import emit, emit_json
 from boundrun.errors import UsageError
-from boundrun.hosts import briefing, identity
+from boundrun.hosts import briefing
 from boundrun.hosts.briefing import Subject
 from boundrun.hosts.discovery import discover
 from boundrun.settings import MEANINGS, Settings

@@ -1,5 +1,6 @@
 """The failures that were fixed, are new, changed or unchanged between two runs."""
 
+from boundrun import identity
 from boundrun.cli.arguments import Parser
 from boundrun.cli.output import emit, emit_json
 from boundrun.closing import status
@@ -8,7 +9,6 @@ from boundrun.history import snapshots
 from boundrun.history.compare import FATES, Comparison
 from boundrun.history.earlier import id_before, previous_run, run_called
 from boundrun.history.failures import Failure
-from boundrun.hosts import identity
 from boundrun.settings import MEANINGS, Settings
 from boundrun.store import find
 from boundrun.store.record import Record

@@ -6,14 +6,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from boundrun import files, user_handlers
+from boundrun import files, identity, user_handlers
 from boundrun.catalogue import NO_HANDLER, Catalogue, built_in, canonical, handler_files, handler_folders
 from boundrun.cli.arguments import Parser
 from boundrun.cli.output import emit, emit_json, emit_table
 from boundrun.digest import Job, analyse_run, body_rooms
 from boundrun.errors import UsageError, nearest, reason
 from boundrun.handlers import CUES
-from boundrun.hosts import identity
 from boundrun.scaffold import scaffold
 from boundrun.settings import Settings
 from boundrun.store import find

@@ -4,8 +4,7 @@ from boundrun.cli.arguments import Parser
 from boundrun.cli.output import emit, emit_json
 from boundrun.closing import counted
 from boundrun.settings import MEANINGS, Settings
-from boundrun.store import checkpoints, gauges, reads
-from boundrun.store.places import searched_folders
+from boundrun.store import checkpoints, gauges, reads, searched_folders
 from boundrun.store.retention import sweep
 
 _EXAMPLES = """\

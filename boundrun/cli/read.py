@@ -3,14 +3,13 @@
 import argparse
 import os
 
-from boundrun import fastjson
+from boundrun import fastjson, identity
 from boundrun.capture.ancestry import is_diverted
 from boundrun.cli.arguments import Parser, line_range
 from boundrun.cli.output import complain, emit
 from boundrun.context.change import since_last_read
 from boundrun.context.source import Source
 from boundrun.context.views import View, Views
-from boundrun.hosts import identity
 from boundrun.hosts.locate import transcript_of
 from boundrun.hosts.rereads import Memory, Reader
 from boundrun.settings import MEANINGS, Settings

@@ -7,14 +7,12 @@ import time
 from collections.abc import Iterable
 from itertools import chain
 
-from boundrun import fastjson, viewing
+from boundrun import fastjson, identity, viewing
 from boundrun.cli.arguments import Parser, count, line_range
 from boundrun.cli.output import Printed, emit, emit_json
 from boundrun.closing import status
-from boundrun.digest import Job, analyse_run, digest
+from boundrun.digest import Job, Result, analyse_run, digest
 from boundrun.errors import UsageError
-from boundrun.hosts import identity
-from boundrun.result import Result
 from boundrun.settings import BYTES_PER_TOKEN, Settings
 from boundrun.store import find, ledger
 from boundrun.store.reading import Log

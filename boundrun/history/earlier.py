@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
+from boundrun.store import searched_folders
 from boundrun.store.journal import command_key, journal_path, newest_first
-from boundrun.store.places import searched_folders
 from boundrun.store.record import Record, load_if_sound
 
 # Runs that are still going, or that were killed, are passed over, but not without end.

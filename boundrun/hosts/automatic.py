@@ -7,7 +7,7 @@ import os
 from boundrun import runner
 from boundrun.digest import Job, digest
 from boundrun.history.earlier import previous_run
-from boundrun.hosts.identity import cut_of, would_cut
+from boundrun.identity import cut_of, would_cut
 from boundrun.settings import BYTES_PER_TOKEN, Settings, is_off
 from boundrun.shell import Command, commands_in, commands_of
 from boundrun.store.record import Record

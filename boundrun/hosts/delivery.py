@@ -7,7 +7,7 @@ import stat
 
 from boundrun.files import write_all
 from boundrun.hosts.automatic import TOOL_KINDS, asks_for_content
-from boundrun.hosts.identity import would_cut
+from boundrun.identity import would_cut
 from boundrun.progress import Progress
 from boundrun.summary.plain import SHORT_BYTES
 

@@ -6,7 +6,7 @@ import os
 import time
 
 from boundrun import fastjson
-from boundrun.store.places import append_anywhere, searched_folders
+from boundrun.store import append_anywhere, searched_folders
 from boundrun.summary.text import fit, printable
 
 TYPE_CHECKING = False

@@ -1,1 +1,66 @@
-"""Run ids, logs, records and retention. The only package that knows the state folder."""
+"""Run ids, logs, records and retention. The only package that knows the state folder, which this file finds."""
+
+from __future__ import annotations
+
+import errno
+import os
+import stat
+
+from boundrun.files import absolute, make_private_folder, open_private, write_all
+
+
+def state_folder() -> str:
+    if moved := os.environ.get("BOUNDRUN_HOME"):
+        return absolute(moved)
+    base = os.environ.get("XDG_STATE_HOME", "")
+    return os.path.join(base if os.path.isabs(base) else os.path.expanduser("~/.local/state"), "boundrun")
+
+
+def temporary_folder() -> str:
+    """For sandboxes, in which the state folder cannot be written."""
+    base = os.environ.get("TMPDIR", "")
+    return os.path.join(base if os.path.isabs(base) else "/tmp", f"boundrun-{os.geteuid()}")
+
+
+def claim_temporary_folder() -> str:
+    folder = temporary_folder()
+    if not os.path.lexists(folder):
+        make_private_folder(folder)
+    if not _is_ours_alone(folder):
+        raise PermissionError(errno.EACCES, f"{folder} is not a private folder of this user")
+    return folder
+
+
+def append_anywhere(name: str, data: bytes, most_bytes: int | None = None) -> None:
+    """Add to the named file of the first store that can be written, if any can. Past its size it begins anew."""
+    for find_root in (state_folder, claim_temporary_folder):
+        try:
+            fd = open_private(os.path.join(find_root(), name), os.O_WRONLY | os.O_APPEND)
+            try:
+                if most_bytes and os.fstat(fd).st_size > most_bytes:
+                    os.ftruncate(fd, 0)
+                write_all(fd, data)
+            finally:
+                os.close(fd)
+        except OSError:
+            continue
+        return
+
+
+def searched_folders() -> list[str]:
+    """Claude Code's sandbox moves TMPDIR into a folder of its own, where those outside it have to look too."""
+    temporary = temporary_folder()
+    base, name = os.path.split(temporary)
+    sandbox = os.path.join(base, f"claude-{os.geteuid()}")
+    # Whoever can write in that folder could swap the store inside it after we have looked.
+    inside = [os.path.join(sandbox, name)] if _is_ours_alone(sandbox, denied=0o022) else []
+    return [state_folder(), *filter(_is_ours_alone, (temporary, *inside))]
+
+
+def _is_ours_alone(folder: str, denied: int = 0o077) -> bool:
+    """Anyone can plant a link or a folder at a known name under /tmp."""
+    try:
+        status = os.lstat(folder)
+    except OSError:
+        return False
+    return stat.S_ISDIR(status.st_mode) and status.st_uid == os.geteuid() and not status.st_mode & denied

@@ -7,9 +7,8 @@ import time
 from itertools import islice
 
 from boundrun import fastjson, files
-from boundrun.store import journal
+from boundrun.store import journal, state_folder
 from boundrun.store.gauges import DAY_S, digest, sealed, unsealed
-from boundrun.store.places import state_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

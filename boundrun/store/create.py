@@ -8,8 +8,7 @@ import time
 
 from boundrun import files
 from boundrun.errors import reason
-from boundrun.store import journal
-from boundrun.store.places import claim_temporary_folder, state_folder
+from boundrun.store import claim_temporary_folder, journal, state_folder
 from boundrun.store.record import Record, record_path
 
 # No look-alikes, and a digit in second place so that an id is never a word.

@@ -7,8 +7,8 @@ import zlib
 from _blake2 import blake2b  # hashlib would load OpenSSL
 
 from boundrun import fastjson, files
+from boundrun.store import state_folder
 from boundrun.store.journal import Locked
-from boundrun.store.places import state_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

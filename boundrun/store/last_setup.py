@@ -7,7 +7,7 @@ import time
 from typing import Any
 
 from boundrun import files
-from boundrun.store.places import state_folder
+from boundrun.store import state_folder
 
 
 def load(folder: str) -> dict[str, Any] | None:

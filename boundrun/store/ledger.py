@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from boundrun.store.places import append_anywhere, searched_folders
+from boundrun.store import append_anywhere, searched_folders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

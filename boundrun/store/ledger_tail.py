@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from boundrun.store import ledger
-from boundrun.store.places import searched_folders
+from boundrun.store import ledger, searched_folders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from boundrun import fastjson, files
+from boundrun.store import state_folder
 from boundrun.store.journal import checksum
-from boundrun.store.places import state_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,8 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from boundrun import fastjson, files
-from boundrun.store import gauges
-from boundrun.store.places import claim_temporary_folder, searched_folders, state_folder
+from boundrun.store import claim_temporary_folder, gauges, searched_folders, state_folder
 
 FORMAT = 1
 LARGEST_COPY_BYTES = 1 << 20

@@ -4,7 +4,7 @@ import os
 import zlib
 
 from boundrun import files
-from boundrun.store.places import state_folder
+from boundrun.store import state_folder
 
 # Long enough for a person to answer the prompt that may lie between the hook and the command.
 _LIFE_S = 86400

@@ -18,7 +18,7 @@ from boundrun.hosts.install.known import HOSTS, state_of
 from boundrun.hosts.install.sample import ERROR, OUTPUT, Sample
 from boundrun.hosts.install.scope import Scope
 from boundrun.settings import Settings
-from boundrun.store.places import state_folder, temporary_folder
+from boundrun.store import state_folder, temporary_folder
 
 _FAULT_IS_CURRENT_S = 24 * 3600
 
