@@ -16,9 +16,9 @@ FLOORS = [
     (["tools"], {"whole": 0.99}),
     (["tools", "--blind"], {"whole": 0.98}),
     (["tools", "--budget", "500"], {"whole": 0.97}),
-    (["ci", "--only", "logchunks"], {"recall": 0.96}),
+    (["ci", "--only", "logchunks"], {"recall": 0.98}),
     (["ci", "--only", "logdx"], {"recall": 0.96}),
-    (["ci", "--only", "cidiff"], {"recall": 0.95}),
+    (["ci", "--only", "cidiff"], {"recall": 0.98}),
 ]
 MOST_BYTES = {"median_bytes": 2000, "mean_bytes": 2800}
 
