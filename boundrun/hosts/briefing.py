@@ -3,8 +3,11 @@
 import os
 import shlex
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from heapq import merge
+from itertools import takewhile
 
 from boundrun.closing import counted, duration
 from boundrun.context import outcomes
@@ -13,9 +16,10 @@ from boundrun.context.git_state import add_other_edits, git_state
 from boundrun.context.work import Work, work_from
 from boundrun.hosts.claude_code import work as claude_code
 from boundrun.hosts.codex import work as codex
-from boundrun.hosts.locate import transcript_of
+from boundrun.hosts.locate import conversations_in, transcript_of
 from boundrun.settings import BYTES_PER_TOKEN, Settings
 from boundrun.store import checkpoints, find
+from boundrun.store.record import Record
 from boundrun.summary.text import printable
 
 _RECENT_S = 3 * 86400
@@ -45,6 +49,7 @@ def subject_called(conversation: str, host: str | None = None) -> Subject:
 def latest_subject(project: str) -> Subject:
     """The project's conversation that was last at work."""
     active = [(_last_active(saved), saved["conversation"]) for saved in checkpoints.of_project(project)]
+    active += conversations_in(project)
     if (run := next(find.of_project(project), None)) and (run.conversation or not active):
         active.append((run.started, run.conversation or ""))
     conversation = max(active, default=(0, ""))[1]
@@ -55,7 +60,7 @@ def gathered(subject: Subject, settings: Settings) -> Work:
     work = _from_transcript(subject, settings.folder)
     if work == Work() and subject.id and (saved := checkpoints.load(subject.id).get("work")):
         work = work_from(saved)
-    outcomes.add_runs(work, find.of_conversation(subject.id) if subject.id else find.of_project(settings.project))
+    outcomes.add_runs(work, _runs(subject, work.began, settings.project))
     outcomes.judge(work, settings, subject.host, subject.id)
     return work
 
@@ -89,6 +94,15 @@ def pointer(own: str, settings: Settings) -> str | None:
         if work.commands or work.files:
             break
     return None
+
+
+def _runs(subject: Subject, began: float, project: str) -> Iterator[Record]:
+    """Newest first: the conversation's own, and those that were made in the project meanwhile from a terminal."""
+    if not subject.id:
+        return find.of_project(project)
+    meanwhile = takewhile(lambda run: 0 < began <= run.started, find.of_project(project))
+    unowned = (run for run in meanwhile if run.conversation is None)
+    return iter(merge(find.of_conversation(subject.id), unowned, key=lambda run: -run.started))
 
 
 def _unfinished(work: Work, settings: Settings) -> str:

@@ -105,7 +105,7 @@ class Codex(_Transcript):
 
     @property
     def place(self):
-        return f"sessions/2026/03/02/rollout-{self.id}.jsonl"
+        return f"sessions/2026/03/02/rollout-2026-03-02T09-00-00-{self.id}.jsonl"
 
     def row(self, kind, **payload):
         return self.raw({"timestamp": self._stamp(), "ordinal": len(self.rows), "type": kind, "payload": payload})

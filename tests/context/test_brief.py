@@ -10,7 +10,7 @@ import sys
 import time
 
 import pytest
-from audit.transcripts import ClaudeCode
+from audit.transcripts import ClaudeCode, Codex
 
 from boundrun.context.commands import files_read, is_named_like_a_check, key_of
 from boundrun.context.quotes import decisions_in
@@ -105,6 +105,22 @@ def test_with_no_transcript_the_store_is_enough(scratch):
     text = boundrun("brief").stdout
     assert f"test_cart.py::test_total: test_cart.py:2: assert 1 == 2 (boundrun show {run['id']})\n" in text
     assert "Failed" not in boundrun("brief", env=INSIDE).stdout
+
+
+def test_a_run_from_a_terminal_counts_and_another_conversations_does_not(scratch, talk):
+    boundrun("sh", "-c", "echo 'error: mine'; exit 1")
+    boundrun("sh", "-c", "echo 'error: theirs'; exit 2", env={"CLAUDE_CODE_SESSION_ID": "c2"})
+    assert re.findall(r"exit \d: (error: \w+)", brief(scratch, talk)) == ["error: mine"]
+
+
+def test_with_no_hook_and_no_run_the_projects_latest_transcript_is_found(scratch, talk):
+    folder = scratch.home / ".claude/projects" / re.sub("[^A-Za-z0-9]", "-", talk.project)
+    folder.mkdir(parents=True)
+    os.utime(talk.write(scratch.tmp).rename(folder / "c1.jsonl"), (time.time() - 60,) * 2)
+    Codex(project=str(scratch.tmp)).prompt("Another project.").write(scratch.home / ".codex")
+    assert "Fix the total." in boundrun("brief").stdout
+    Codex(project=talk.project).prompt("Now the tax.").write(scratch.home / ".codex")
+    assert "Now the tax." in boundrun("brief").stdout
 
 
 def test_the_users_words_are_quoted_masked_and_harmless(scratch, talk):
