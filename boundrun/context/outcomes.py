@@ -25,7 +25,6 @@ from boundrun.summary.generic import GENERIC
 _MOST_FAILED, _MOST_PASSED, _MOST_RUNS = 12, 25, 500
 _COPY = "[transcript]"
 _CLOSING = re.compile(r"(?m)^\[boundrun\] exit [^\n]{0,200} boundrun show (\w+)")
-_CLOCK_SLACK_S = 1
 _CHECKS = ("test", "build", "lint")
 
 
@@ -38,12 +37,15 @@ def add_runs(work: Work, runs: Iterable[Record]) -> None:
     for record in islice(runs, _MOST_RUNS):
         command = _command_of(record)
         key = key_of(command, record.cwd)
-        if record.finished and key not in seen and record.id not in told:
-            known = work.commands.get(key)
-            if known is None or record.started >= known.began - _CLOCK_SLACK_S:
-                began = known.began if known and record.argv[0] == _COPY else record.started
-                command = known.command if known else command
-                work.commands[key] = Ran(command, record.cwd, began, record.exit, run=record.id)
+        known = work.commands.get(key)
+        if known and record.argv[:1] == [_COPY]:
+            if (record.exit, record.bytes) == (known.exit, len(known.output.encode(errors="replace"))):
+                known.run = known.run or record.id
+            continue
+        is_news = record.finished and key not in seen and record.id not in told
+        if is_news and (known is None or record.started >= known.began):
+            command = known.command if known else command
+            work.commands[key] = Ran(command, record.cwd, record.started, record.exit, run=record.id)
         seen.add(key)
     work.commands = dict(sorted(work.commands.items(), key=lambda item: item[1].began))
 

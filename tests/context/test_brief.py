@@ -85,7 +85,6 @@ def test_a_command_is_listed_until_it_passes(scratch, talk):
         "`pytest -q` exit 1, before the last edit: FAILED test_cart.py::test_total - assert 1 == 2"
     ]
     assert "Last passed: `npm run lint`, before the last edit\n" in text
-    talk.time = time.time() + 5
     text = brief(scratch, talk.tool("Bash", "1 passed in 0.01s\n", command="cd . && pytest -q 2>&1 | tail -3"))
     assert "Failed" not in text and "Last passed: `cd . && pytest -q 2>&1 | tail -3`\n" in text
 
