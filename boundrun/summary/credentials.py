@@ -35,15 +35,15 @@ _KINDS = {
 }
 
 # Each credential's line matches one of these, in lower case and without digits. A thin scan tries the main ones.
+# Each costs a pass over the text, so kinds that share a rare character share a hint.
 MAIN_HINTS = (
-    *(rb"akia", rb"g(?:h[pousr]|ithub_pat)_", rb"xox", rb"k_(?:live|test)_", rb"sk-(?<![a-z]sk-)"),
-    rb"://[^/@\n]{0,600}@",
+    *(rb"ia(?<=a[ks]ia)", rb"x(?:ox|app-)", rb"sk-(?<![a-z]sk-)", rb"://[^/@\n]{0,600}@"),
+    rb"_(?:(?<=gh[pousr]_)|(?<=github_)pat_|(?<=k_)(?:live|test)_|(?<=whsec_)|(?<=hf_)|(?<=npm_)[a-z]*+(?!_))",
 )
 HINTS = (
     *MAIN_HINTS,
-    *(rb"asia", rb"glpat-", rb"xapp-", rb"hooks\.slack", rb"whsec_", rb"aiza", rb"npm_[a-z]*+(?!_)", rb"pypi-ag"),
-    *(rb"hf_", rb"eyj", rb"bearer "),
-    *(word + rb"""(?:["']?[ \t]{0,3}[:=]|-----)""" for word in (b"key", b"word", b"cret", b"ken")),
+    *(rb"glpat-", rb"hooks\.slack", rb"za(?<=aiza)", rb"pypi-ag", rb"j(?<=eyj)", rb"bearer "),
+    *(word + rb"""(?:["']?[ \t]{0,3}[:=]|-----)""" for word in (rb"ke[ny]", rb"word", rb"cret")),
 )
 
 

@@ -70,7 +70,7 @@ def pieces(chunks: Iterable[bytes]) -> Iterator[bytes]:
     for block in _even(chunks):
         end = block.rfind(b"\n") + 1
         if end:
-            piece = open_line + block[:end]
+            piece = open_line + memoryview(block)[:end]
             if abridged:
                 first, _, rest = piece.partition(b"\n")
                 piece = _abridge(abridged, first).encode() + b"\n" + rest
