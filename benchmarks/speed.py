@@ -35,7 +35,7 @@ def failing(install: Install, name: str, script: str) -> str:
 
 def beside_rtk(install: Install, logs: list[Path], rtk: str) -> int:
     missed = 0
-    for size, rounds, most in ((1, 15, 1.25), (100, 3, 0.5)):
+    for size, rounds, most in ((1, 15, 1.25), (100, 9, 0.5)):
         joined(logs, install.folder / "ci.log", size * MB)
         command = failing(install, "ci", "cat ci.log")
         plain = ["sh", "-c", "cat ci.log | cat > copy; exit 1"]
