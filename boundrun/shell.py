@@ -33,9 +33,14 @@ class Command:
         return os.path.basename(self.words[0]) if self.words else ""
 
 
+def is_script(argv: list[str]) -> bool:
+    """Whether it is `sh -c SCRIPT`."""
+    return len(argv) == 3 and os.path.basename(argv[0]) in _SHELLS and argv[1] in ("-c", "-lc")
+
+
 def commands_of(argv: list[str]) -> list[Command]:
-    """The command itself, or those of the script if it is `sh -c SCRIPT`."""
-    if len(argv) == 3 and os.path.basename(argv[0]) in _SHELLS and argv[1] in ("-c", "-lc"):
+    """The command itself, or those of its script."""
+    if is_script(argv):
         return commands_in(argv[2])
     command = Command()
     for word in argv:

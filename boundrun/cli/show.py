@@ -10,7 +10,7 @@ from itertools import chain
 from boundrun import fastjson, identity, viewing
 from boundrun.cli.arguments import Parser, count, line_range
 from boundrun.cli.output import Printed, emit, emit_json
-from boundrun.closing import status
+from boundrun.closing import counted, status
 from boundrun.digest import Job, Result, analyse_run, digest
 from boundrun.errors import UsageError
 from boundrun.settings import BYTES_PER_TOKEN, Settings
@@ -98,8 +98,8 @@ def _chosen_lines(args: argparse.Namespace, record: Record, log: Log, settings: 
         if causes is None:
             causes = [cause["range"] for cause in analyse_run(Job(record, settings), log.chunks).cause_list()]
         if not 1 <= args.cause <= len(causes):
-            counted = f"{len(causes) or 'no'} cause{'s' * (len(causes) != 1)}"
-            raise UsageError(f"run {record.id} has {counted}, counted from 1")
+            number = counted(len(causes), "cause") if causes else "no causes"
+            raise UsageError(f"run {record.id} has {number}, counted from 1")
         first, last = causes[args.cause - 1]
         return first, last
     return None if args.lines is None else line_range(args.lines, log.lines, f"run {record.id}")

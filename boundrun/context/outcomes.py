@@ -16,6 +16,7 @@ from boundrun.errors import UsageError
 from boundrun.history.earlier import run_called
 from boundrun.history.failures import failed_findings
 from boundrun.settings import Settings
+from boundrun.shell import is_script
 from boundrun.store.reading import Log
 from boundrun.store.record import Record
 from boundrun.summary.analysis import Analysis, analyse
@@ -67,8 +68,7 @@ def judge(work: Work, settings: Settings, host: str | None, conversation: str | 
 
 
 def _command_of(record: Record) -> str:
-    is_script = record.argv[:1] == [_COPY] or (len(record.argv) == 3 and record.argv[1] in ("-c", "-lc"))
-    return record.argv[-1] if is_script and record.argv[0].endswith(("sh", _COPY)) else shlex.join(record.argv)
+    return record.argv[-1] if record.argv[:1] == [_COPY] or is_script(record.argv) else shlex.join(record.argv)
 
 
 def _judge(ran: Ran, work: Work, settings: Settings) -> None:

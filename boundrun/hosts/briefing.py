@@ -83,10 +83,11 @@ def save_checkpoint(subject: Subject, work: Work | None, settings: Settings) -> 
 def pointer(own: str, settings: Settings) -> str | None:
     """One line of counts on the project's last conversation that did any work, if it left some unfinished."""
     for saved in sorted(checkpoints.of_project(settings.project), key=_last_active, reverse=True):
-        idle_s = time.time() - _last_active(saved)
+        active = _last_active(saved)
+        idle_s = time.time() - active
         if saved["conversation"] == own or idle_s > _RECENT_S:
             continue
-        is_current = saved.get("gathered", 0) + _LAST_ROWS_S >= _last_active(saved)
+        is_current = saved.get("gathered", 0) + _LAST_ROWS_S >= active
         work = work_from(saved["work"]) if is_current else gathered(subject_called(saved["conversation"]), settings)
         if left := _unfinished(work, settings):
             way = f"boundrun brief --conversation {shlex.quote(printable(saved['conversation'][:100]))}"

@@ -8,7 +8,7 @@ from boundrun.audit.model import Conversation, Damage
 from boundrun.hosts.claude_code import transcript as claude_code
 from boundrun.hosts.codex import transcript as codex
 from boundrun.hosts.discovery import discover
-from boundrun.hosts.install.scope import folder_from
+from boundrun.hosts.locate import folder_of
 from boundrun.hosts.reading import Lines, Request, Summarise
 
 
@@ -21,9 +21,9 @@ class Reading:
 
 
 def usual_folders() -> list[str]:
-    codex_home = folder_from("CODEX_HOME", "~/.codex")
+    codex_home = folder_of("codex")
     return [
-        os.path.join(folder_from("CLAUDE_CONFIG_DIR", "~/.claude"), "projects"),
+        os.path.join(folder_of("claude-code"), "projects"),
         os.path.join(codex_home, "sessions"),
         os.path.join(codex_home, "archived_sessions"),
     ]

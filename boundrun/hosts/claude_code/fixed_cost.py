@@ -6,7 +6,7 @@ import re
 
 from boundrun.audit.setup import Document, Extension, Inventory
 from boundrun.hosts.fixed_cost import below, folders_down, front_matter, read, read_table, skills
-from boundrun.hosts.install.scope import folder_from
+from boundrun.hosts.locate import folder_from, folder_of, slug_of
 from boundrun.hosts.rows import table
 
 HOST = "claude-code"
@@ -17,7 +17,7 @@ _IMPORT = re.compile(r"(?<!\S)@((?:\\ |[^\s#\0])+)")
 
 
 def add_to(inventory: Inventory, project: str, folder: str) -> None:
-    home = folder_from("CLAUDE_CONFIG_DIR", "~/.claude")
+    home = folder_of("claude-code")
     seen: set[str] = set()
     for path in _instruction_files(home, project, folder):
         _add_with_imports(inventory, path, [], seen)
@@ -58,9 +58,7 @@ def _add_with_imports(inventory: Inventory, path: str, importers: list[str], see
 
 
 def _add_memory(inventory: Inventory, home: str, project: str, folder: str) -> None:
-    places = [
-        os.path.join(home, "projects", re.sub(r"[^A-Za-z0-9]", "-", each), "memory") for each in (folder, project)
-    ]
+    places = [os.path.join(home, "projects", slug_of(each), "memory") for each in (folder, project)]
     memory = next(filter(os.path.isdir, places), places[-1])
     for path in below(memory, "**/*.md"):
         if (text := read(path, inventory)) is None:

@@ -11,7 +11,8 @@ from boundrun.hosts.install.edits import SIGNATURE, Edit, Plan, whole_file
 from boundrun.hosts.install.findings import Finding, blanket_rule, covers_any_command
 from boundrun.hosts.install.host import Host
 from boundrun.hosts.install.sample import Sample
-from boundrun.hosts.install.scope import Scope, folder_from, names_launcher, text_or_empty
+from boundrun.hosts.install.scope import Scope, names_launcher, text_or_empty
+from boundrun.hosts.locate import folder_of
 from boundrun.settings import Settings
 
 EVENTS = {
@@ -32,7 +33,7 @@ _CUT_PATH = (
 
 
 def _folder() -> str:
-    return folder_from("CLAUDE_CONFIG_DIR", "~/.claude")
+    return folder_of("claude-code")
 
 
 def _settings_files(project: str) -> list[str]:

@@ -5,7 +5,7 @@ import tomllib
 
 from boundrun.audit.setup import Document, Extension, Inventory
 from boundrun.hosts.fixed_cost import cut, folders_down, front_matter, read, read_table, skills
-from boundrun.hosts.install.scope import folder_from
+from boundrun.hosts.locate import folder_of
 from boundrun.hosts.rows import table
 
 HOST = "codex"
@@ -13,7 +13,7 @@ _PROJECT_BYTES = 32 * 1024  # of all the project's instruction files together
 
 
 def add_to(inventory: Inventory, project: str, folder: str) -> None:
-    home = folder_from("CODEX_HOME", "~/.codex")
+    home = folder_of("codex")
     folders = folders_down(project, folder)
     homes = [home, *(os.path.join(each, ".codex") for each in folders)]
     paths = [os.path.join(each, "config.toml") for each in homes]

@@ -20,7 +20,8 @@ from boundrun.hosts.install.edits import SHELL_MARKS, Edit, Plan, block
 from boundrun.hosts.install.findings import Finding, blanket_rule, covers_any_command
 from boundrun.hosts.install.host import Host
 from boundrun.hosts.install.sample import Sample
-from boundrun.hosts.install.scope import Scope, folder_from, names_launcher, text_or_empty
+from boundrun.hosts.install.scope import Scope, names_launcher, text_or_empty
+from boundrun.hosts.locate import folder_from, folder_of
 
 # No interpreters: they run anything, and some find their own files through the name that they were called by.
 PROGRAMS = (
@@ -36,7 +37,7 @@ _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 
 
 def _folder() -> str:
-    return folder_from("CODEX_HOME", "~/.codex")
+    return folder_of("codex")
 
 
 def _hooks_file(scope: Scope) -> str:

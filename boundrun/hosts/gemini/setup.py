@@ -13,7 +13,8 @@ from boundrun.hosts.install.edits import Edit, Plan
 from boundrun.hosts.install.findings import Finding, blanket_rule, covers_any_command
 from boundrun.hosts.install.host import Host
 from boundrun.hosts.install.sample import OUTPUT, STATUS, Sample
-from boundrun.hosts.install.scope import Scope, folder_from, text_or_empty
+from boundrun.hosts.install.scope import Scope, text_or_empty
+from boundrun.hosts.locate import folder_from
 
 EVENTS = {"AfterTool": "run_shell_command"}
 

@@ -4,7 +4,8 @@ import os
 
 from boundrun.hosts.install.edits import MARKDOWN_MARKS, SIGNATURE, Plan, block, whole_file
 from boundrun.hosts.install.host import Host
-from boundrun.hosts.install.scope import Scope, folder_from
+from boundrun.hosts.install.scope import Scope
+from boundrun.hosts.locate import folder_from
 
 INSTRUCTIONS = """\
 ## Running commands

@@ -64,7 +64,3 @@ def text_or_empty(path: str) -> str:
 
 def names_launcher(text: object, launcher: str) -> bool:
     return isinstance(text, str) and re.search(FOLDER_PATTERN + launcher + r"\b", text) is not None
-
-
-def folder_from(variable: str, default: str) -> str:
-    return os.path.abspath(os.path.expanduser(os.environ.get(variable) or default))

@@ -10,7 +10,8 @@ from boundrun.hosts.install.edits import SIGNATURE, Plan, whole_file
 from boundrun.hosts.install.findings import Finding, blanket_rule, covers_any_command
 from boundrun.hosts.install.host import Host
 from boundrun.hosts.install.sample import OUTPUT, STATUS, Sample
-from boundrun.hosts.install.scope import Scope, folder_from
+from boundrun.hosts.install.scope import Scope
+from boundrun.hosts.locate import folder_from
 
 _PROJECT_FILE = ".opencode/plugins/boundrun.js"
 
