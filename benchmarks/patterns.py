@@ -17,24 +17,20 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from pattern_attacks import attacks, parsed
+
 import boundrun
 from boundrun.catalogue import built_in
 from boundrun.handlers import CUES
 from boundrun.summary import credentials, sieve
 from boundrun.summary.clean import clean_lines
 
-parser = import_module("re._parser")
-compiler = import_module("re._compiler")
-
 SHORT, LONG = 2000, 32_000
 # Linear is 16 times, quadratic 256. Below the floor, the time is too small to judge or to matter.
 MOST_GROWTH, FLOOR_S = 60, 0.002
 GIVE_UP_S = 0.3
 RECORDED_LINES = 3
-OPEN_ENDED = 500  # a repeat that may go on for longer than this
 NOT_PATTERNS = ("name", "kind", "severity")
-ALPHABET = "a1 A./:-_(\"'[=\\|>\t─é\n"
-ONE_CHARACTER = ("ANY", "IN", "NOT_LITERAL")
 ROOT = Path(boundrun.__file__).parent
 _CALL = re.compile(r"re\.(compile|match|fullmatch|search|sub|subn|split|findall|finditer)")
 # Handed to a function that only matches them.
@@ -109,57 +105,6 @@ def as_test(compiled: re.Pattern[Any], is_searched: bool) -> tuple[str, Test]:
     return text, compiled.findall if is_searched else compiled.match
 
 
-def characters(item: Any) -> list[str]:
-    """Some of the characters that a class matches."""
-    match = compiler.compile(parser.SubPattern(parser.State(), [item])).match
-    named = [value for kind, value in item[1] if kind.name == "LITERAL"] if item[0].name == "IN" else []
-    return [each for each in dict.fromkeys([*ALPHABET, *map(chr, named[:3])]) if match(each)] or ["a"]
-
-
-def parts(item: Any) -> list[Any]:
-    """The sequences inside a group, a repeat, a look-around or a choice."""
-    kind, value = item
-    if kind.name == "BRANCH":
-        return list(value[1])
-    if kind.name == "ATOMIC_GROUP":
-        return [value]
-    return [value[-1]] if kind.name.endswith(("REPEAT", "SUBPATTERN", "ASSERT", "ASSERT_NOT")) else []
-
-
-def example(items: Any, optional: int = 0, choice: int = 0) -> str:
-    """A short text that the sequence matches, with what is optional in it 0 times or once."""
-    text = ""
-    for item in items:
-        kind, value = item
-        if kind.name == "LITERAL":
-            text += chr(value)
-        elif kind.name in ONE_CHARACTER:
-            text += characters(item)[0]
-        elif (inner := parts(item)) and not kind.name.startswith("ASSERT"):
-            times = max(value[0], optional) if kind.name.endswith("REPEAT") else 1
-            text += example(inner[choice % len(inner)], optional, choice) * times
-    return text
-
-
-def attacks(items: Any, lead: str = "", rest: tuple[Any, ...] = ()) -> Iterator[tuple[str, str]]:
-    """For each open-ended repeat, a text that leads up to it, and pieces of it and of what follows it."""
-    items = list(items)
-    for at, item in enumerate(items):
-        before, after = lead + example(items[:at]), (*items[at + 1 :], *rest)
-        if item[0].name.endswith("REPEAT") and item[1][1] > OPEN_ENDED:
-            body = item[1][2]
-            is_class = len(body) == 1 and body[0][0].name in ONE_CHARACTER
-            own = characters(body[0]) if is_class else [example(body), example(body, 1), example(body, 1, 1)]
-            sequels = {
-                example(after[:count], *how) for count in range(min(len(after), 24) + 1) for how in ((0, 0), (1, 1))
-            }
-            for piece in (*own, *(own[0] + each for each in (*own[1:], *sequels)), *sequels, before + own[0], before):
-                if piece:
-                    yield before, piece
-        for inner in parts(item):
-            yield from attacks(inner, before, after)
-
-
 def stretched(test: Test) -> Iterator[tuple[str, str]]:
     """The same from recorded lines that the pattern matches: their start, and the few words or signs that follow."""
     for line in islice(filter(test, recorded_lines()), RECORDED_LINES):
@@ -203,7 +148,7 @@ def give_up(*_: object) -> None:
 
 
 def slow_input(pattern: str, test: Test) -> tuple[str, str] | None:
-    tried = dict.fromkeys([*attacks(parser.parse(pattern)), *stretched(test)])
+    tried = dict.fromkeys([*attacks(parsed(pattern)), *stretched(test)])
     return next((attack for attack in tried if grows_too_fast(test, *attack)), None)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from boundrun import fastjson
+from boundrun import jsontext
 from boundrun.errors import UsageError
 from boundrun.keyblock import unclosed_key
 from boundrun.summary.clean import clean_lines
@@ -106,4 +106,4 @@ def within_bound(rows: Iterable[Row], as_json: bool, reserved: int = 0) -> tuple
 
 
 def _size(row: Row, as_json: bool) -> int:
-    return len(fastjson.dumps(row.as_dict())) + 2 if as_json else len(row.printed().encode()) + 1
+    return len(jsontext.dumps(row.as_dict())) + 2 if as_json else len(row.printed().encode()) + 1

@@ -13,8 +13,9 @@ from contextlib import suppress
 
 import pexpect
 
+from boundrun.capture.environment import callers_environment
 from boundrun.capture.signals import RESTORED
-from boundrun.capture.spawn import Child, as_shell_script, callers_environment
+from boundrun.capture.spawn import Child, as_shell_script
 
 _OUTPUT_FLAGS, _LOCAL_FLAGS = 1, 3
 _END_OF_INPUT, _QUOTE_NEXT = b"\x04", b"\x16"
@@ -30,11 +31,10 @@ class TerminalChild(Child):
 
     def __init__(self, argv: list[str]) -> None:
         columns, rows = shutil.get_terminal_size((120, 40))
-        environment = {os.fsdecode(name): os.fsdecode(value) for name, value in callers_environment().items()}
         self._process = pexpect.spawn(
             shlex.quote(argv[0]) if len(argv) == 1 else argv[0],  # with no arguments, pexpect splits the name
             argv[1:],
-            env=environment,
+            env=callers_environment(),
             echo=False,
             dimensions=(rows, columns),
             preexec_fn=_prepare_terminal,

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import os
+import signal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import signal
     from typing import Any
-else:
-    import _signal as signal  # `signal` is this module plus enums, which take milliseconds to import
 
 INTERRUPT, KILL = signal.SIGINT, signal.SIGKILL
 KEYBOARD = (signal.SIGINT, signal.SIGQUIT)
@@ -59,9 +57,7 @@ class Signals:
 
 
 def signal_name(number: int) -> str:
-    from signal import Signals as Names
-
-    return next((member.name for member in Names if member == number), f"signal {number}")
+    return next((member.name for member in signal.Signals if member == number), f"signal {number}")
 
 
 def restore_defaults() -> None:

@@ -7,12 +7,11 @@ import fcntl
 import os
 import sys
 
+from boundrun.capture.environment import callers_environment
 from boundrun.capture.signals import RESTORED, restore_defaults
 
 PIPE_BYTES = 1 << 20
 _PR_SET_CHILD_SUBREAPER = 36
-# What Python puts into LC_CTYPE when it starts under the C locale (PEP 538).
-_COERCED_LOCALES = (b"C.UTF-8", b"C.utf8", b"UTF-8")
 
 
 class Child:
@@ -99,24 +98,6 @@ def as_shell_script(argv: list[str]) -> list[str]:
         if b"\0" in file.readline(256):
             raise OSError(errno.ENOEXEC, os.strerror(errno.ENOEXEC))
     return ["/bin/sh", path, *argv[1:]]
-
-
-def callers_environment() -> dict[bytes, bytes]:
-    """Our environment without the LC_CTYPE that Python may have added."""
-    environment = dict(os.environb)
-    environment.pop(b"", None)  # posix_spawn refuses a variable with no name
-    if environment.get(b"LC_CTYPE") not in _COERCED_LOCALES:
-        return environment
-    try:
-        with open("/proc/self/environ", "rb") as file:
-            given = [entry[9:] for entry in file.read().split(b"\0") if entry.startswith(b"LC_CTYPE=")]
-    except OSError:  # without /proc: the C locale is also what turns UTF-8 mode on unasked
-        given = [] if sys.flags.utf8_mode and b"PYTHONUTF8" not in environment else [environment[b"LC_CTYPE"]]
-    if given:
-        environment[b"LC_CTYPE"] = given[0]
-    else:
-        del environment[b"LC_CTYPE"]
-    return environment
 
 
 def adopt_orphans() -> bool:

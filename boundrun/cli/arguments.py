@@ -2,7 +2,8 @@
 
 import argparse
 import re
-from typing import NoReturn
+from collections.abc import Callable
+from typing import Any, NoReturn
 
 from boundrun.errors import UsageError
 
@@ -13,6 +14,7 @@ class Parser(argparse.ArgumentParser):
     """Has examples in its help, takes --json, and reports a mistake in one line."""
 
     def __init__(self, name: str, description: str | None, examples: str) -> None:
+        self.arguments: list[argparse.Action] = []  # for completion
         super().__init__(
             prog=f"boundrun {name}",
             description=description,
@@ -21,6 +23,15 @@ class Parser(argparse.ArgumentParser):
             allow_abbrev=False,
         )
         self.add_argument("--json", action="store_true", help="print JSON")
+
+    def add_argument(self, *names: str, **options: Any) -> argparse.Action:
+        self.arguments.append(super().add_argument(*names, **options))
+        return self.arguments[-1]
+
+    def one_of(self) -> Callable[..., None]:
+        """An `add_argument` for options that exclude each other."""
+        group = self.add_mutually_exclusive_group()
+        return lambda *names, **options: self.arguments.append(group.add_argument(*names, **options))
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message}; see `{self.prog} --help`")

@@ -24,9 +24,9 @@ _EXAMPLES = """\
 def parser() -> Parser:
     parser = Parser("brief", __doc__, _EXAMPLES)
     parser.add_argument("--budget", metavar="TOKENS", help=MEANINGS["brief_budget"])
-    which = parser.add_mutually_exclusive_group()
-    which.add_argument("--conversation", metavar="ID", help="that conversation's, by the host's id for it")
-    which.add_argument("--transcript", metavar="FILE", help="from a transcript of Claude Code or Codex")
+    add_which = parser.one_of()
+    add_which("--conversation", metavar="ID", help="that conversation's, by the host's id for it")
+    add_which("--transcript", metavar="FILE", help="from a transcript of Claude Code or Codex")
     return parser
 
 

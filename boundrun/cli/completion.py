@@ -49,25 +49,25 @@ def _whole_command_line() -> argparse.ArgumentParser:
     root = argparse.ArgumentParser(prog="boundrun", add_help=False)
     for option, (value, meaning) in OPTIONS.items():
         if value:
-            root.add_argument(option, metavar=value, help=meaning)
+            _say_what_its_value_is(root.add_argument(option, metavar=value, help=meaning))
         else:
             root.add_argument(option, action="store_true", help=meaning)
     subcommands = root.add_subparsers()
     for name, meaning in SUBCOMMANDS.items():
         if name != "hook":  # only hosts call it
             own = import_module(f"boundrun.cli.{name}").parser()
-            _say_what_values_are(subcommands.add_parser(name, help=meaning, parents=[own], add_help=False))
-    _say_what_values_are(root)
+            for action in own.arguments:
+                _say_what_its_value_is(action)
+            subcommands.add_parser(name, help=meaning, parents=[own], add_help=False)
     return root
 
 
-def _say_what_values_are(parser: argparse.ArgumentParser) -> None:
-    for action in parser._actions:
-        if action.metavar in _PATHS:
-            vars(action)["complete"] = _PATHS[action.metavar]
-        elif action.metavar == "HOST":
-            action.choices = list(HOSTS)
-        elif not action.option_strings and not action.choices and action.nargs != argparse.PARSER:
-            vars(action)["complete"] = {"zsh": "()"}  # else zsh shows its help in place of completing an option
-        elif isinstance(action.metavar, str):
-            action.metavar = action.metavar.replace(":", "-")  # to zsh, a colon ends the value's name
+def _say_what_its_value_is(action: argparse.Action) -> None:
+    if action.metavar in _PATHS:
+        vars(action)["complete"] = _PATHS[action.metavar]
+    elif action.metavar == "HOST":
+        action.choices = list(HOSTS)
+    elif not action.option_strings and not action.choices:
+        vars(action)["complete"] = {"zsh": "()"}  # else zsh shows its help in place of completing an option
+    elif isinstance(action.metavar, str):
+        action.metavar = action.metavar.replace(":", "-")  # to zsh, a colon ends the value's name

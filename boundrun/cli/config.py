@@ -2,7 +2,7 @@
 
 import os
 
-from boundrun import fastjson, files
+from boundrun import files, jsontext
 from boundrun.cli.arguments import Parser
 from boundrun.cli.output import complain, emit, emit_json, emit_table
 from boundrun.errors import UsageError
@@ -49,7 +49,7 @@ def main(arguments: list[str]) -> int:
     if args.json:
         emit_json({"name": name, "value": value, "file": path})
     else:
-        change = f"Unset {name}" if value is None else f"Set {name} = {fastjson.dumps(value)}"
+        change = f"Unset {name}" if value is None else f"Set {name} = {jsontext.dumps(value)}"
         emit(f"{change} in {printable(files.with_tilde(path))}\n")
     return 0
 
@@ -62,7 +62,7 @@ def _report(settings: Settings, as_json: bool) -> None:
         emit_json({"settings": values, **places, "problems": settings.problems})
         return
     cells = [
-        (name, fastjson.dumps(value).removesuffix(".0"), files.with_tilde(origin), MEANINGS[name])
+        (name, jsontext.dumps(value).removesuffix(".0"), files.with_tilde(origin), MEANINGS[name])
         for name, value, origin in rows
     ]
     emit_table(("setting", "value", "from", "meaning"), cells)

@@ -2,7 +2,7 @@
 
 import os
 
-from boundrun import fastjson
+from boundrun import jsontext
 from boundrun.cli.output import emit, emit_json
 from boundrun.hosts.payload import Payload
 
@@ -29,7 +29,7 @@ def main(arguments: list[str]) -> int:
             data = file.read(MOST_INPUT_BYTES + 1)
         if len(data) > MOST_INPUT_BYTES:
             raise ValueError(f"the payload is larger than {MOST_INPUT_BYTES >> 20} MB")
-        payload = Payload(fastjson.loads(data.decode("utf-8-sig", "replace")))
+        payload = Payload(jsontext.loads(data.decode("utf-8-sig", "replace")))
         host = host or _sender(payload)
         if host not in _HOSTS:
             raise ValueError(f"unknown host {host!r}")

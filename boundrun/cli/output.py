@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from boundrun import fastjson
+from boundrun import jsontext
 from boundrun.files import write_all
 from boundrun.summary.text import fit, printable
 
@@ -33,7 +33,7 @@ def emit(data: str | bytes, fd: int = 1) -> bool:
 
 
 def emit_json(value: object) -> None:
-    emit(fastjson.dumps(value) + "\n")
+    emit(jsontext.dumps(value) + "\n")
 
 
 def complain(message: str) -> None:

@@ -3,7 +3,7 @@
 import argparse
 import os
 
-from boundrun import fastjson, identity
+from boundrun import identity, jsontext
 from boundrun.capture.ancestry import is_diverted
 from boundrun.cli.arguments import Parser, line_range
 from boundrun.cli.output import complain, emit
@@ -28,10 +28,10 @@ def parser() -> Parser:
     parser = Parser("read", __doc__, _EXAMPLES)
     parser.add_argument("file", metavar="FILE", help="a text file")
     parser.add_argument("--outline", action="store_true", help="imports, classes and signatures, with their lines")
-    part = parser.add_mutually_exclusive_group()
-    part.add_argument("--symbol", metavar="NAME", help="a class, function or heading, such as total or Cart.total")
-    part.add_argument("--lines", metavar="A:B", help="these lines, counted from 1; also A-B, A: and :B")
-    part.add_argument("--full", action="store_true", help="all of it, without a bound, whatever was read before")
+    add_part = parser.one_of()
+    add_part("--symbol", metavar="NAME", help="a class, function or heading, such as total or Cart.total")
+    add_part("--lines", metavar="A:B", help="these lines, counted from 1; also A-B, A: and :B")
+    add_part("--full", action="store_true", help="all of it, without a bound, whatever was read before")
     parser.add_argument("--budget", metavar="TOKENS", help="most tokens to print, at 4 bytes each")
     parser.add_argument("--redact", action="store_true", default=None, help=MEANINGS["redact"])
     return parser
@@ -92,4 +92,4 @@ def _printed(view: View, source: Source, as_json: bool) -> str:
         return view.text
     symbols = [{key: getattr(symbol, key) for key in _SYMBOL_KEYS} for symbol in view.symbols]
     facts = {"path": source.path, "kind": view.kind, "lines": len(source.lines), "bytes": source.bytes}
-    return fastjson.dumps({**facts, "text": view.text, "more": view.more, "symbols": symbols}) + "\n"
+    return jsontext.dumps({**facts, "text": view.text, "more": view.more, "symbols": symbols}) + "\n"

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable
 from itertools import chain
 
-from boundrun import fastjson, identity, viewing
+from boundrun import identity, jsontext, viewing
 from boundrun.cli.arguments import Parser, count, line_range
 from boundrun.cli.output import Printed, emit, emit_json
 from boundrun.closing import counted, status
@@ -33,11 +33,11 @@ _FOLLOW_S = 0.1
 def parser() -> Parser:
     parser = Parser("show", __doc__, _EXAMPLES)
     parser.add_argument("run", nargs="?", metavar="RUN", help="an id, a unique prefix or a name; default: the latest")
-    part = parser.add_mutually_exclusive_group()
-    part.add_argument("--lines", metavar="A:B", help="these lines, counted from 1; also A-B, A: and :B")
+    add_part = parser.one_of()
+    add_part("--lines", metavar="A:B", help="these lines, counted from 1; also A-B, A: and :B")
     for end, which in (("--head", "first"), ("--tail", "last")):
-        part.add_argument(end, type=count, nargs="?", const=_USUAL_LINES, metavar="N", help=f"the {which} N lines (40)")
-    part.add_argument("--cause", type=count, metavar="N", help="the whole block of the Nth cause that --json lists")
+        add_part(end, type=count, nargs="?", const=_USUAL_LINES, metavar="N", help=f"the {which} N lines (40)")
+    add_part("--cause", type=count, metavar="N", help="the whole block of the Nth cause that --json lists")
     parser.add_argument("--grep", metavar="RE", help="lines that match, with their numbers")
     parser.add_argument("-i", "--ignore-case", action="store_true", help="for --grep")
     parser.add_argument("-C", "--context", type=count, default=0, metavar="N", help="lines around each match")
@@ -128,7 +128,7 @@ def _show_summary(record: Record, log: Log, settings: Settings, as_json: bool) -
 
 
 def _excess(result: Result) -> int:
-    return len(fastjson.dumps(result.as_dict())) + 1 - viewing.MOST_BYTES
+    return len(jsontext.dumps(result.as_dict())) + 1 - viewing.MOST_BYTES
 
 
 def _show_rows(args: argparse.Namespace, record: Record, rows: Iterable[viewing.Row], last: int) -> None:
@@ -139,7 +139,7 @@ def _show_rows(args: argparse.Namespace, record: Record, rows: Iterable[viewing.
         _page(chain((row.printed() + "\n" for row in rows), [f"[boundrun] {record.id}: {status(record)}\n"]))
         return
     options = _repeated_options(args)
-    taken, next_line = viewing.within_bound(rows, args.json, reserved=len(fastjson.dumps(options)))
+    taken, next_line = viewing.within_bound(rows, args.json, reserved=len(jsontext.dumps(options)))
     more = f"boundrun show {record.id} --lines {next_line}-{last} {options}".rstrip() if next_line else None
     if args.json:
         emit_json({"id": record.id, "lines": [row.as_dict() for row in taken], "more": more})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from boundrun import fastjson, files
+from boundrun import files, jsontext
 from boundrun.catalogue import Catalogue
 from boundrun.history.failures import Snapshot, from_data, snapshot_of
 from boundrun.store.reading import Log
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def load(record: Record, settings: Settings) -> Snapshot:
     try:
         with open(failures_path(record.root, record.id), "rb") as file:
-            return from_data(fastjson.loads(file.read().decode()))
+            return from_data(jsontext.loads(file.read().decode()))
     except (OSError, ValueError):
         pass
     with Log(record) as log:
@@ -28,4 +28,4 @@ def load(record: Record, settings: Settings) -> Snapshot:
 
 
 def save(record: Record, snapshot: Snapshot) -> None:
-    files.replace(failures_path(record.root, record.id), fastjson.dumps(snapshot.as_data()).encode())
+    files.replace(failures_path(record.root, record.id), jsontext.dumps(snapshot.as_data()).encode())

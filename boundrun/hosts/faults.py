@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from boundrun import fastjson
+from boundrun import jsontext
 from boundrun.store import append_anywhere, searched_folders
 from boundrun.summary.text import fit, printable
 
@@ -27,7 +27,7 @@ class FormatChanged(ValueError):
 
 def record(host: str, error: BaseException) -> None:
     text = str(error) if isinstance(error, FormatChanged) else f"{type(error).__name__}: {error}"
-    line = fastjson.dumps({"time": time.time(), "host": host, "message": fit(printable(text, redact=True), 400)})
+    line = jsontext.dumps({"time": time.time(), "host": host, "message": fit(printable(text, redact=True), 400)})
     append_anywhere(_NAME, f"{line}\n".encode(), _MOST_BYTES)
 
 
@@ -42,7 +42,7 @@ def recent() -> list[dict[str, Any]]:
             continue
         for line in lines:
             try:
-                entry = fastjson.loads(line)
+                entry = jsontext.loads(line)
                 entries.append(
                     {"time": float(entry["time"]), "host": str(entry["host"]), "message": str(entry["message"])}
                 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from boundrun import fastjson
+from boundrun import jsontext
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ def _in_lines(line: str) -> str:
     import re
 
     try:
-        fastjson.loads(line)
+        jsontext.loads(line)
     except ValueError:
         return line
     starts = [0]

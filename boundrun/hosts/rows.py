@@ -5,7 +5,7 @@ Hooks read rows too, so this and each host's `rows` import next to nothing.
 
 from __future__ import annotations
 
-from boundrun import fastjson
+from boundrun import jsontext
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def parse(line: bytes) -> Row | None:
 
 def parse_text(text: str) -> Row | None:
     try:
-        row = fastjson.loads(text)
+        row = jsontext.loads(text)
     except (ValueError, RecursionError):
         return None
     return row if isinstance(row, dict) else None

@@ -6,7 +6,7 @@ import os
 import time
 from itertools import islice
 
-from boundrun import fastjson, files
+from boundrun import files, jsontext
 from boundrun.store import journal, state_folder
 from boundrun.store.gauges import DAY_S, digest, sealed, unsealed
 
@@ -27,7 +27,7 @@ def _list_of(project: str) -> str:
 
 
 def save(conversation: str, project: str, data: dict[str, Any], keep_days: float) -> None:
-    body = fastjson.dumps({**data, "conversation": conversation, "project": project, "saved": time.time()})
+    body = jsontext.dumps({**data, "conversation": conversation, "project": project, "saved": time.time()})
     files.replace(_path(conversation), sealed(FORMAT, body.encode()))
     with journal.Locked(_list_of(project)) as listed:
         name = digest(conversation)
@@ -57,4 +57,4 @@ def _read(path: str) -> dict[str, Any]:
             body = unsealed(FORMAT, file.read())
     except OSError:
         return {}
-    return dict(fastjson.loads(body.decode())) if body else {}
+    return dict(jsontext.loads(body.decode())) if body else {}

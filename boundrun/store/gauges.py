@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 import zlib
-from _blake2 import blake2b  # hashlib would load OpenSSL
+from hashlib import blake2b
 
-from boundrun import fastjson, files
+from boundrun import files, jsontext
 from boundrun.store import state_folder
 from boundrun.store.journal import Locked
 
@@ -60,7 +60,7 @@ class Held:
         except OSError:
             return self
         if body := unsealed(FORMAT, stored):
-            self._body, self.data = body, fastjson.loads(body.decode())
+            self._body, self.data = body, jsontext.loads(body.decode())
         elif not stored:  # a new conversation pays for a few old ones, but for none that may be going on
             sweep(max(self._keep_days, 1), _PER_NEW_FILE)
         return self
@@ -71,7 +71,7 @@ class Held:
 
     def save(self) -> bool:
         """The last thing to do while holding it. Returns whether `data` is on the disk."""
-        body = fastjson.dumps(self.data).encode()
+        body = jsontext.dumps(self.data).encode()
         try:
             if self._lock and body != self._body:
                 files.replace(self._path, sealed(FORMAT, body))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from boundrun import fastjson, files
+from boundrun import files, jsontext
 from boundrun.store import state_folder
 from boundrun.store.journal import checksum
 
@@ -17,7 +17,7 @@ def recall(path: str, text: str) -> dict[str, Any] | None:
     """The table, if the file had this very text."""
     try:
         with open(_place(path), "rb") as file:
-            known_text, table = fastjson.loads(file.read().decode())
+            known_text, table = jsontext.loads(file.read().decode())
     except (OSError, ValueError, TypeError):
         return None
     return table if known_text == text and isinstance(table, dict) else None
@@ -25,7 +25,7 @@ def recall(path: str, text: str) -> dict[str, Any] | None:
 
 def remember(path: str, text: str, table: dict[str, Any]) -> None:
     try:
-        files.replace(_place(path), fastjson.dumps([text, table]).encode())
+        files.replace(_place(path), jsontext.dumps([text, table]).encode())
     except (OSError, RecursionError):  # it is parsed again next time
         pass
 

@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from boundrun import fastjson, files
+from boundrun import files, jsontext
 from boundrun.store import claim_temporary_folder, gauges, searched_folders, state_folder
 
 FORMAT = 1
@@ -37,12 +37,12 @@ class Copy:
         if not body.startswith(self._era):
             return None
         facts, _, text = body.removeprefix(self._era).decode(errors="surrogatepass").partition("\n")
-        return text, fastjson.loads(facts)
+        return text, jsontext.loads(facts)
 
     def save(self, text: str, facts: dict[str, Any]) -> bool:
         """Returns whether it was kept."""
         self.drop()
-        body = f"{fastjson.dumps(facts)}\n{text}".encode(errors="surrogatepass")
+        body = f"{jsontext.dumps(facts)}\n{text}".encode(errors="surrogatepass")
         if len(body) > LARGEST_COPY_BYTES or not self._keep_days:
             return False
         if root := _write(self._name, gauges.sealed(FORMAT, self._era + body)):

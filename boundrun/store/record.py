@@ -5,7 +5,7 @@ from __future__ import annotations
 import fcntl
 import os
 
-from boundrun import fastjson, files
+from boundrun import files, jsontext
 from boundrun.errors import UsageError
 from boundrun.shell import commands_of
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 FORMAT = 1
+LATEST_START = 1e11  # a later time is damage, and overflows the calendar
 _NONE = type(None)
 _TYPES: dict[str, tuple[type, ...]] = {
     "id": (str,),
@@ -90,7 +91,7 @@ class Record:
         return {name: getattr(self, name) for name in _TYPES}
 
     def encoded(self) -> str:
-        return fastjson.dumps({"format": FORMAT, **self.fields()}) + "\n"
+        return jsontext.dumps_plain({"format": FORMAT, **self.fields()}) + "\n"
 
     def save(self) -> None:
         files.replace(record_path(self.root, self.id), self.encoded().encode())
@@ -128,7 +129,7 @@ def load(root: str, run_id: str) -> Record | None:
     path = record_path(root, run_id)
     try:
         with open(path, "rb") as file:
-            fields = fastjson.loads(file.read().decode())
+            fields = jsontext.loads(file.read().decode())
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (OSError, ValueError):
@@ -138,6 +139,15 @@ def load(root: str, run_id: str) -> Record | None:
     if not _is_sound(fields, run_id):
         raise UsageError(f"the record of run {run_id} is damaged: {path}")
     return Record(root=root, **{name: fields[name] for name in _TYPES if name in fields})
+
+
+def start_of(root: str, run_id: str) -> float:
+    """When the run began, or 0 if that cannot be told without parsing its record, which a short run must not do."""
+    try:
+        with open(record_path(root, run_id), "rb") as file:
+            return float(file.read().partition(b', "started": ')[2].partition(b",")[0])
+    except (OSError, ValueError):
+        return 0
 
 
 def load_if_sound(root: str, run_id: str) -> Record | None:
@@ -154,7 +164,7 @@ def _is_sound(fields: Any, run_id: str) -> bool:
         and all(isinstance(fields[name], types) for name, types in _TYPES.items() if name in fields)
         and all(isinstance(word, str) for word in fields.get("argv", []))
         and all(_is_range(pair) for pair in fields.get("cause_ranges") or [])
-        and 0 <= fields.get("started", 0) < 1e11
+        and 0 <= fields.get("started", 0) < LATEST_START
         and fields.get("log", "").endswith(f"-{run_id}.log")  # so that pruning deletes only what we made
         and "\0" not in fields["log"]
     )

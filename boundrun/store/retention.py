@@ -7,7 +7,7 @@ import time
 
 from boundrun import files
 from boundrun.store.journal import Locked, journal_path, journals_of, newest_first
-from boundrun.store.record import Record, failures_path, load_if_sound, record_path
+from boundrun.store.record import LATEST_START, Record, failures_path, load_if_sound, record_path, start_of
 
 MEGABYTE = 1 << 20
 _DAY_S = 86400
@@ -23,8 +23,11 @@ def account(finished: Record, keep_days: float, keep_mb: float) -> None:
         total = (int(noted) if (noted := total_file.last()).isdecimal() else 0) + finished.bytes
         gone, busy = [], []
         for run_id in everything.first(_PER_RUN):
+            has_room = total <= keep_mb * MEGABYTE
+            if run_id == finished.id or (has_room and oldest_kept <= start_of(root, run_id) < LATEST_START):
+                break
             record = load_if_sound(root, run_id)
-            if run_id == finished.id or (record and record.started >= oldest_kept and total <= keep_mb * MEGABYTE):
+            if has_room and record and record.started >= oldest_kept:
                 break
             if record and record.is_being_written():
                 busy.append(run_id)

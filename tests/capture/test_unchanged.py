@@ -89,7 +89,12 @@ def test_sigpipe_is_not_ignored(cli, way):
     [
         {},
         {"LANG": "C"},
-        pytest.param({"LC_CTYPE": "C"}, marks=needs_linux("only /proc keeps the value that Python overwrote")),
+        {"LC_CTYPE": "C"},
+        {"LC_CTYPE": ""},
+        {"LC_CTYPE": "C.UTF-8", "LANG": "C"},
+        {"LC_CTYPE": "C.UTF-8", "LC_ALL": "C"},
+        {"LC_CTYPE": "C.UTF-8", "PYTHONUTF8": "1"},
+        {"PYTHONUTF8": "0"},
         {"LC_CTYPE": "C.UTF-8"},
     ],
 )
