@@ -20,10 +20,11 @@ from typing import Any
 from pattern_attacks import attacks, parsed
 
 import boundrun
-from boundrun.catalogue import built_in
+from boundrun.base import credentials
+from boundrun.base.clean import clean_lines
 from boundrun.handlers import CUES
-from boundrun.summary import credentials, sieve
-from boundrun.summary.clean import clean_lines
+from boundrun.rules.catalogue import built_in
+from boundrun.summary import sieve
 
 SHORT, LONG = 2000, 32_000
 # Linear is 16 times, quadratic 256. Below the floor, the time is too small to judge or to matter.
@@ -34,7 +35,7 @@ NOT_PATTERNS = ("name", "kind", "severity")
 ROOT = Path(boundrun.__file__).parent
 _CALL = re.compile(r"re\.(compile|match|fullmatch|search|sub|subn|split|findall|finditer)")
 # Handed to a function that only matches them.
-MATCHED_ELSEWHERE = ("hosts.install.jsonc._GAP", "hosts.install.jsonc._REST_OF_LINE")
+MATCHED_ELSEWHERE = ("base.jsonc._GAP", "base.jsonc._REST_OF_LINE")
 # The benchmark has to catch these, or its verdict on the others means nothing.
 KNOWN_SLOW = [(r"\s+$", True), (r"at .* in .*:\d+$", False), (r"(?:\w+ ?)+$", False), (r"\[[^\]]*\]", True)]
 

@@ -11,7 +11,7 @@ __all__ = ["Result", "run", "summarize"]
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from boundrun.api import run, summarize
-    from boundrun.digest import Result
+    from boundrun.runner.result import Result
 else:
 
     def __getattr__(name):

@@ -4,11 +4,12 @@ import os
 import signal
 from collections.abc import Iterable, Sequence
 
-from boundrun import runner
+from boundrun.base.settings import Settings
 from boundrun.capture.signals import Signals
-from boundrun.catalogue import check_handler_name
-from boundrun.digest import Job, Result, digest
-from boundrun.settings import Settings
+from boundrun.rules.catalogue import check_handler_name
+from boundrun.runner import launch
+from boundrun.runner.digest import Output, digest
+from boundrun.runner.result import Result, result_of
 from boundrun.store.record import Record
 
 __all__ = ["Result", "run", "summarize"]
@@ -40,12 +41,12 @@ def run(
     flags = {"budget": budget, "timeout": timeout, "idle_timeout": idle_timeout, "redact": redact, "quiet": quiet}
     settings = Settings({**flags, "log_dir": log_dir and os.fspath(log_dir), "progress": False})
     check_handler_name(handler, settings)
-    job = Job(Record(argv=words, name=name, handler=handler), settings, with_causes=True)
+    record = Record(argv=words, name=name, handler=handler)
     with Signals() as signals:
-        result, received = runner.run(job, signals, pty=pty, tee=tee)
-    if received:  # the caller's own handlers were set aside while the command ran
-        signal.raise_signal(received)
-    return result
+        ended = launch.run(record, settings, signals, with_causes=True, pty=pty, tee=tee)
+    if ended.received:  # the caller's own handlers were set aside while the command ran
+        signal.raise_signal(ended.received)
+    return ended.result
 
 
 def summarize(
@@ -69,6 +70,6 @@ def summarize(
         data = data.encode(errors="replace")
     chunks = [bytes(data)] if isinstance(data, bytes | bytearray | memoryview) else list(data)
     record = Record(argv=list(argv), exit=exit, handler=handler, finished=True, bytes=sum(map(len, chunks)))
-    job = Job(record, settings, with_causes=True)
-    job.baseline = None if baseline is None else lambda: [baseline]
-    return digest(job, lambda: chunks)
+    passing = None if baseline is None else lambda: [baseline]
+    told = digest(Output(record, settings, lambda: chunks), with_causes=True, baseline=passing)
+    return result_of(record, told, settings.redact)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from inputs import assert_harmless, text
 
 import boundrun
-from boundrun.settings import MEANINGS, Settings
+from boundrun.base.settings import MEANINGS, Settings
 from boundrun.summary.rules import KINDS, SEVERITIES, Block, Handler
 
 LOG = (

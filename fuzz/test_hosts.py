@@ -8,7 +8,7 @@ import shutil
 from hypothesis import strategies as st
 from inputs import assert_harmless, changed, changes
 
-from boundrun import shell
+from boundrun.base import shell
 from tests.audit.transcripts import ClaudeCode, Codex
 
 OUTPUT = "tests/test_a.py F\n" * 300 + "E   assert 1 == 2\n1 failed in 0.1s\n"

@@ -1,1 +1,1 @@
-"""Conversations in, findings out. Apart from the report's templates, nothing here reads a file or a clock."""
+"""What costs tokens in transcripts and set-ups, and what boundrun saved."""

@@ -1,7 +1,7 @@
 """True counts, and what adding up the transcripts' rows would have given instead."""
 
 from boundrun.audit.measures import Finding, added, all_calls, all_threads, token_counts, unlisted_calls
-from boundrun.audit.model import Conversation
+from boundrun.hosts.conversation import Conversation
 
 
 def totals(conversations: list[Conversation]) -> dict[str, int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from statistics import fmean, quantiles
 from typing import Any
 
-from boundrun.audit.model import Call, Conversation, Thread, Usage, Weights
+from boundrun.hosts.conversation import Call, Conversation, Thread, Usage, Weights
 
 Finding = dict[str, Any]
 

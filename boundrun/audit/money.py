@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 from operator import itemgetter
 
 from boundrun.audit.measures import Finding, added, all_calls, unlisted_calls
-from boundrun.audit.model import Call, Conversation
+from boundrun.hosts import host_called
+from boundrun.hosts.conversation import Call, Conversation
 
 PROVIDERS = {"anthropic": "anthropic", "vertex": "google", "bedrock": "aws", "openai": "openai"}  # ours: the table's
-_USUAL_PROVIDER = {"claude-code": "anthropic", "codex": "openai"}
 # A price depends on the model, the day and the prompt's size, in tiers that start at multiples of this.
 _BAND_TOKENS = 4000
 _DAY = 86_400
@@ -35,7 +35,7 @@ def money(conversations: list[Conversation], provider: str | None = None) -> Fin
     listed: dict[tuple[str, str], list[Call]] = defaultdict(list)
     unlisted: dict[tuple[str, str], list[Call]] = defaultdict(list)
     for conversation in conversations:
-        seller = provider or _USUAL_PROVIDER.get(conversation.host, "anthropic")
+        seller = provider or host_called(conversation.host).module("transcript").PROVIDER
         for groups, found in ((listed, all_calls([conversation])), (unlisted, unlisted_calls([conversation]))):
             for call in found:
                 if call.usage.context or call.usage.output:

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from operator import itemgetter
 
 from boundrun.audit.measures import Finding, added, all_calls, all_threads, fresh_rate, share, spread, token_counts
-from boundrun.audit.model import Call, Conversation, Thread, Weights
+from boundrun.hosts.conversation import Call, Conversation, Thread, Weights
 
 LEAST_BUST_TOKENS = 10_000
 LISTED = 5

@@ -7,8 +7,8 @@ from itertools import accumulate, groupby
 from operator import itemgetter
 
 from boundrun.audit.measures import Finding, added, all_calls, context_ends, fresh_rate, share
-from boundrun.audit.model import Conversation, Thread, ToolResult, Weights
 from boundrun.audit.waste import Tally, is_read, oversize
+from boundrun.hosts.conversation import Conversation, Thread, ToolResult, Weights
 
 LARGE_READ_TOKENS = 5000
 OFFENDERS = 20

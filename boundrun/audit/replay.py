@@ -7,9 +7,9 @@ from functools import partial
 from statistics import median
 
 from boundrun.audit.measures import Finding, all_threads, context_ends, fresh_rate, share
-from boundrun.audit.model import Conversation, Thread, Usage, Weights
 from boundrun.audit.rent import rereads
 from boundrun.audit.saving import tokens_saved
+from boundrun.hosts.conversation import Conversation, Thread, Usage, Weights
 
 # Used only where the transcripts hold no compaction to measure.
 ASSUMED_SUMMARY_TOKENS = 5000

@@ -5,8 +5,8 @@ from heapq import nlargest
 from operator import itemgetter
 
 from boundrun.audit.measures import Finding, added, all_calls, all_threads, context_ends, share
-from boundrun.audit.model import BYTES_PER_TOKEN, Conversation, ToolResult, Weights
 from boundrun.audit.rent import Tariff
+from boundrun.hosts.conversation import BYTES_PER_TOKEN, Conversation, ToolResult, Weights
 
 LISTED = 10
 _SUMS = ("results", "tokens_before", "tokens_after", "tokens", "raw", "weighted")

@@ -3,45 +3,16 @@
 import os
 import re
 import zlib
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import unquote
 
-from boundrun.audit.model import BYTES_PER_TOKEN, Conversation
-from boundrun.summary.credentials import masked
+from boundrun.base.credentials import redacted
+from boundrun.hosts.conversation import BYTES_PER_TOKEN, Conversation
+from boundrun.hosts.inventory import Document, Extension, Inventory
 
 _WORDS_IN_A_COPY = 10  # shorter stretches recur by chance
 _EXCERPT_CHARS = 80
 _WORD = re.compile(r"\w\S*")
-
-
-@dataclass(frozen=True)
-class Document:
-    host: str
-    kind: Literal["instructions", "import", "memory", "topic"]
-    path: str
-    loaded: str  # the part that goes with every call
-    rest: str = ""  # the part that is past the host's limit, or read only on demand
-    imported_by: str | None = None
-
-
-@dataclass(frozen=True)
-class Extension:
-    """A skill or an MCP server. Of a server it holds only the name: its arguments and variables may be secret."""
-
-    host: str
-    kind: Literal["skill", "mcp"]
-    name: str
-    path: str
-    listing: str | None = None  # what the model is told of it; a server's tools are known only to the server
-    alias: str = ""
-
-
-@dataclass
-class Inventory:
-    documents: list[Document] = field(default_factory=list)
-    extensions: list[Extension] = field(default_factory=list)
-    unreadable: dict[str, str] = field(default_factory=dict)  # why, by path
 
 
 def setup(inventory: Inventory, conversations: list[Conversation], earlier: dict[str, Any] | None) -> dict[str, Any]:
@@ -188,7 +159,7 @@ def _copies_in(document: Document, seen: dict[tuple[str, ...], tuple[Document, i
 
 def _excerpt(text: str) -> str:
     """Always masked: an import can pull in any file, and nobody needs a credential to recognise a passage."""
-    return " ".join(masked(text).split())[:_EXCERPT_CHARS]
+    return " ".join(redacted(text).split())[:_EXCERPT_CHARS]
 
 
 def _drift(earlier: dict[str, Any], now: dict[str, list[int]]) -> dict[str, Any]:

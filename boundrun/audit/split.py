@@ -1,7 +1,7 @@
 """Conversations before a date beside those after it."""
 
 from boundrun.audit.measures import Finding, added, all_calls, share, spread, token_counts
-from boundrun.audit.model import Conversation, Weights
+from boundrun.hosts.conversation import Conversation, Weights
 
 _REPORTED = ("input_tokens", "cache_read_tokens", "cache_write_tokens", "output_tokens", "calls", "wall_s")
 MEASURES = (*_REPORTED, "weighted")

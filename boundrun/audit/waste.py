@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from boundrun.settings import BYTES_PER_TOKEN
+from boundrun.base.settings import BYTES_PER_TOKEN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import SimpleNamespace
 
-    from boundrun.audit.model import ToolResult
+    from boundrun.hosts.conversation import ToolResult
 
     Result = ToolResult | SimpleNamespace  # hooks cannot afford to import a dataclass
     Verdict = tuple[int, int, str]  # a result's place in the context, its wasted tokens, and why

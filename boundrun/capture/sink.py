@@ -6,9 +6,9 @@ import errno
 import os
 import time
 
+from boundrun.base.errors import reason
+from boundrun.base.files import CHUNK_BYTES, read_chunks
 from boundrun.capture.spawn import large_pipe
-from boundrun.errors import reason
-from boundrun.files import CHUNK_BYTES, read_chunks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class Sink:
     """Takes any amount of output. Once the file is full or fails, only the two ends of the rest are held."""
 
     def __init__(self, fd: int | None, limit: int) -> None:
-        self.fd = fd
+        self.fd, self.limit = fd, limit
         self.seen = 0
         self.stored = 0
         self.dropped = 0
@@ -44,6 +44,13 @@ class Sink:
         self._finished = False
         self._start = bytearray()
         self._end = bytearray()
+
+    def __enter__(self) -> Sink:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.fd is not None:
+            os.close(self.fd)
 
     def copy_to(self, copy: Copy) -> None:
         """From now on."""

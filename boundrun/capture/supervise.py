@@ -27,13 +27,15 @@ _NEVER = float("inf")
 class Outcome:
     """How a command ended."""
 
-    exit = 0
     signal: str | None = None  # what the command died of
     stopped: str | None = None  # why boundrun ended it
     received = 0  # the last signal that boundrun itself got
     still_running = ""
     left_behind = False
-    duration_s = 0.0
+    duration_s: float | None = None
+
+    def __init__(self, exit: int = 0) -> None:
+        self.exit = exit
 
 
 class Supervisor:
@@ -46,7 +48,7 @@ class Supervisor:
         self._ending: Ending | None = None
         self._outcome = Outcome()
 
-    def wait(self, on_time: Callable[[float], float], log_limit: int) -> Outcome:
+    def wait(self, on_time: Callable[[float], float]) -> Outcome:
         """`on_time` gets the seconds passed, and answers when it wants its next call."""
         next_call = on_time(0)
         while (self._ending and not self._ending.advance(self._status is not None)) or self._status is None:
@@ -59,7 +61,7 @@ class Supervisor:
         self._outcome.duration_s = time.monotonic() - self._started
         self._drain_rest()
         if self._open:
-            self._leave_drain_behind(max(0, log_limit - self._sink.size))
+            self._leave_drain_behind(max(0, self._sink.limit - self._sink.size))
         self._child.close()
         return self._conclude(os.waitstatus_to_exitcode(self._status))
 

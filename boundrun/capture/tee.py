@@ -1,7 +1,7 @@
 """The copy of the output that `--tee` streams to stderr."""
 
-from boundrun.files import CHUNK_BYTES, write_all
-from boundrun.keyblock import unclosed_key
+from boundrun.base.files import CHUNK_BYTES, write_all
+from boundrun.base.keyblock import unclosed_key
 
 
 class Tee:
@@ -21,14 +21,14 @@ class Tee:
         if len(held) - end > CHUNK_BYTES:
             end = len(held)
         self._held = held[end:]
-        self._send_masked(held[:end])
+        self._send_redacted(held[:end])
 
     def finish(self) -> None:
-        self._send_masked(self._held)
+        self._send_redacted(self._held)
 
-    def _send_masked(self, data: bytes) -> None:
+    def _send_redacted(self, data: bytes) -> None:
         if data:
-            from boundrun.summary.clean import clean_lines
+            from boundrun.base.clean import clean_lines
 
             self._send("\n".join(clean_lines(data, redact=True)).encode())
 

@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 
-from boundrun.errors import UsageError, reason
+from boundrun.base.errors import UsageError, reason
 
 SUBCOMMANDS = {
     "show": "reopen a run's log",
@@ -19,7 +19,7 @@ SUBCOMMANDS = {
     "hook": "the entry that those clients call",
     "read": "a file as its outline, a part, or the change since the last read",
     "brief": "the working state in a few hundred tokens",
-    "statusline": "context fill and quality, for Claude Code",
+    "statusline": "context fill and quality, for a client's status line",
     "stats": "what boundrun saved, net, and where its summaries fell short",
     "audit": "what really costs tokens in an agent's transcripts and set-up",
     "report": "both as one HTML file",

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from boundrun.errors import UsageError
+from boundrun.base.errors import UsageError
 
 _RANGE = re.compile(r"(\d{1,15})?(?:\s*([:-])\s*(\d{1,15})?)?")
 

@@ -1,23 +1,23 @@
-"""What really costs tokens in Claude Code's and Codex's transcripts and set-up. It reads them offline."""
+"""What really costs tokens in an agent's transcripts and set-up. It reads them offline."""
 
-from boundrun import auditing
+from boundrun.audit import gather
+from boundrun.audit.text import sections
+from boundrun.base.settings import Settings
 from boundrun.cli.arguments import Parser
-from boundrun.cli.audit_text import sections
 from boundrun.cli.output import complain, emit, emit_json, wants_colour
-from boundrun.settings import Settings
 
 _EXAMPLES = """\
   boundrun audit --since 7d --project .
   boundrun audit --replay 300K,120K --evict-after 5,20
   boundrun audit --split 2026-03-14
   boundrun audit --setup
-  boundrun audit ~/.codex/sessions --json
+  boundrun audit ~/old-transcripts --json
 """
 
 
 def parser() -> Parser:
     parser = Parser("audit", __doc__, _EXAMPLES)
-    auditing.add_arguments(parser)
+    gather.add_arguments(parser)
     return parser
 
 
@@ -26,7 +26,7 @@ def main(arguments: list[str]) -> int:
     settings = Settings({"redact": args.redact})
     for problem in settings.problems:
         complain(problem)
-    found, _ = auditing.gather(args, settings, remember_setup=True)
+    found, _ = gather.gather(args, settings, remember_setup=True)
     if args.json:
         emit_json(found)
         return 0

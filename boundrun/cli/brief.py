@@ -5,14 +5,14 @@ Inside an agent's conversation it is that conversation's. Elsewhere it is the pr
 
 import os
 
-from boundrun import identity
+from boundrun.base.errors import UsageError
+from boundrun.base.settings import MEANINGS, Settings
+from boundrun.brief import briefing
+from boundrun.brief.briefing import Subject
 from boundrun.cli.arguments import Parser
 from boundrun.cli.output import emit, emit_json
-from boundrun.errors import UsageError
-from boundrun.hosts import briefing
-from boundrun.hosts.briefing import Subject
-from boundrun.hosts.discovery import discover
-from boundrun.settings import MEANINGS, Settings
+from boundrun.hosts import identity, titles_with
+from boundrun.hosts.discovery import discover, not_a_transcript
 from boundrun.store import checkpoints
 
 _EXAMPLES = """\
@@ -26,7 +26,7 @@ def parser() -> Parser:
     parser.add_argument("--budget", metavar="TOKENS", help=MEANINGS["brief_budget"])
     add_which = parser.one_of()
     add_which("--conversation", metavar="ID", help="that conversation's, by the host's id for it")
-    add_which("--transcript", metavar="FILE", help="from a transcript of Claude Code or Codex")
+    add_which("--transcript", metavar="FILE", help=f"from a transcript of {titles_with('transcript')}")
     return parser
 
 
@@ -55,7 +55,7 @@ def main(arguments: list[str]) -> int:
 def _subject_in(path: str) -> Subject:
     sources, damage = discover([os.path.abspath(path)], [])
     if not sources or os.path.isdir(path):
-        raise UsageError(f"{path}: {damage[0].error if damage else 'not a transcript of Claude Code or Codex'}")
+        raise UsageError(f"{path}: {damage[0].error if damage else not_a_transcript()}")
     source = sources[0]
     name = source.first_row.get("id") or os.path.basename(source.path).removesuffix(".jsonl")
     return Subject(name, source.host, source.path)

@@ -9,7 +9,7 @@ from boundrun.cli import SUBCOMMANDS
 from boundrun.cli.arguments import Parser
 from boundrun.cli.output import emit, emit_json
 from boundrun.cli.run import OPTIONS
-from boundrun.hosts.install.known import HOSTS
+from boundrun.hosts import HOSTS
 
 _EXAMPLES = """\
   boundrun completion bash > ~/.local/share/bash-completion/completions/boundrun

@@ -2,12 +2,12 @@
 
 import os
 
-from boundrun import files, jsontext
+from boundrun.base import files, jsontext
+from boundrun.base.errors import UsageError
+from boundrun.base.settings import MEANINGS, Settings, convert, plain_key, read_text, read_toml, setting_name
+from boundrun.base.text import printable
 from boundrun.cli.arguments import Parser
 from boundrun.cli.output import complain, emit, emit_json, emit_table
-from boundrun.errors import UsageError
-from boundrun.settings import MEANINGS, Settings, convert, plain_key, read_text, read_toml, setting_name
-from boundrun.summary.text import printable
 
 _EXAMPLES = """\
   boundrun config

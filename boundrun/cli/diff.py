@@ -1,18 +1,18 @@
 """The failures that were fixed, are new, changed or unchanged between two runs."""
 
-from boundrun import identity
+from boundrun.base.errors import UsageError
+from boundrun.base.settings import MEANINGS, Settings
+from boundrun.base.text import fit, printable
 from boundrun.cli.arguments import Parser
 from boundrun.cli.output import emit, emit_json
-from boundrun.closing import status
-from boundrun.errors import UsageError
 from boundrun.history import snapshots
 from boundrun.history.compare import FATES, Comparison
 from boundrun.history.earlier import id_before, previous_run, run_called
 from boundrun.history.failures import Failure
-from boundrun.settings import MEANINGS, Settings
+from boundrun.hosts import identity
+from boundrun.runner.closing import status
 from boundrun.store import find
 from boundrun.store.record import Record
-from boundrun.summary.text import fit, printable
 
 _EXAMPLES = """\
   boundrun diff                  the latest run against the one before it

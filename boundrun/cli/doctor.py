@@ -5,15 +5,15 @@ Exits 1 if there is a problem.
 
 from dataclasses import asdict
 
+from boundrun.base.text import printable
 from boundrun.cli.arguments import Parser
 from boundrun.cli.output import emit, emit_json
-from boundrun.hosts.install.checks import all_checks
-from boundrun.hosts.install.known import HOSTS
-from boundrun.summary.text import printable
+from boundrun.hosts import HOSTS, host_called
+from boundrun.setup.checks import all_checks
 
-_EXAMPLES = """\
+_EXAMPLES = f"""\
   boundrun doctor
-  boundrun doctor codex
+  boundrun doctor {list(HOSTS)[1]}
   boundrun doctor --json
 """
 
@@ -27,7 +27,7 @@ def parser() -> Parser:
 def main(arguments: list[str]) -> int:
     args = parser().parse_args(arguments)
     checks = []
-    for subject, finding in all_checks([HOSTS[args.host]] if args.host else list(HOSTS.values())):
+    for subject, finding in all_checks([host_called(name) for name in ([args.host] if args.host else HOSTS)]):
         checks.append({"subject": subject, **asdict(finding)})
         if not args.json:
             emit(printable(f"{finding.level:8} {subject}: {finding.message}") + "\n")

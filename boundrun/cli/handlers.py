@@ -6,22 +6,24 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from boundrun import files, identity, user_handlers
-from boundrun.catalogue import NO_HANDLER, Catalogue, built_in, canonical, handler_files, handler_folders
+from boundrun.base import files
+from boundrun.base.clean import clean_lines
+from boundrun.base.errors import UsageError, nearest, reason
+from boundrun.base.settings import Settings
+from boundrun.base.text import printable
 from boundrun.cli.arguments import Parser
 from boundrun.cli.output import emit, emit_json, emit_table
-from boundrun.digest import Job, analyse_run, body_rooms
-from boundrun.errors import UsageError, nearest, reason
 from boundrun.handlers import CUES
-from boundrun.scaffold import scaffold
-from boundrun.settings import Settings
+from boundrun.hosts import identity
+from boundrun.rules import user_handlers
+from boundrun.rules.catalogue import NO_HANDLER, Catalogue, built_in, canonical, handler_files, handler_folders
+from boundrun.rules.scaffold import scaffold
+from boundrun.runner.digest import Output, analysed, digest
 from boundrun.store import find
 from boundrun.store.reading import Log
 from boundrun.summary.analysis import analyse
-from boundrun.summary.clean import clean_lines
 from boundrun.summary.compose import compose
 from boundrun.summary.explain import explain
-from boundrun.summary.text import printable
 
 _EXAMPLES = """\
   boundrun handlers
@@ -71,25 +73,27 @@ def _list(settings: Settings, as_json: bool) -> int:
     return 0
 
 
-def _job_for(run: str | None, settings: Settings) -> tuple[Job, Log]:
+def _output_of(run: str | None, settings: Settings) -> Output:
     record = find.resolve(run, settings.project, identity.current()[1])
-    settings.redact = settings.redact or record.redact
-    return Job(record, settings), Log(record)
+    log = Log(record)
+    record.bytes = log.size
+    return Output(record, settings.but(redact=settings.redact or record.redact), log.chunks)
 
 
 def _explain(run: str | None, settings: Settings, as_json: bool) -> int:
-    job, log = _job_for(run, settings)
-    analysis = analyse_run(job, log.chunks)
-    stretches = explain(analysis, compose(analysis, *body_rooms(job)).page)
+    output = _output_of(run, settings)
+    told = digest(output, with_causes=True)
+    analysis = told.analysis or analysed(output)
+    stretches = explain(analysis, told.body.reasons)
     names = [handler.name for handler in analysis.handlers]
     if as_json:
-        emit_json({"id": job.record.id, "handlers": names, "notes": job.notes, "stretches": stretches})
+        emit_json({"id": output.record.id, "handlers": names, "notes": analysis.notes, "stretches": stretches})
         return 0
     # What was kept and what follows it say the most, if there is no room for all.
     by_need = sorted(range(len(stretches)), key=lambda at: not (stretches[at]["kept"] or stretches[at - 1]["kept"]))
     listed = [stretches[at] for at in sorted(by_need[:_MOST_STRETCHES])]
-    emit(f"Run {job.record.id}. Handlers: {', '.join(names) or 'none, only the generic rules'}\n")
-    emit("".join(f"{printable(note)}\n" for note in job.notes))
+    emit(f"Run {output.record.id}. Handlers: {', '.join(names) or 'none, only the generic rules'}\n")
+    emit("".join(f"{printable(note)}\n" for note in analysis.notes))
     rows = [
         ("{}-{}".format(*one["range"]), "kept" if one["kept"] else "dropped", one["rule"], one["text"])
         for one in listed
@@ -109,13 +113,14 @@ def _new(name: str | None, run: str | None, settings: Settings, for_user: bool, 
         raise UsageError(f"{folder} is a link that leads out of the project")
     for taken in filter(os.path.lexists, (path, sample)):
         raise UsageError(f"{taken} exists already")
-    settings.redact = True  # the sample may well be committed
-    job, log = _job_for(run, settings)
-    if log.size > _MOST_SAMPLE_BYTES:
-        raise UsageError(f"run {job.record.id} is too large for a sample: the limit is {_MOST_SAMPLE_BYTES >> 20} MB")
+    output = _output_of(run, settings.but(redact=True))  # the sample may well be committed
+    if output.record.bytes > _MOST_SAMPLE_BYTES:
+        raise UsageError(
+            f"run {output.record.id} is too large for a sample: the limit is {_MOST_SAMPLE_BYTES >> 20} MB"
+        )
     folder.mkdir(parents=True, exist_ok=True)
-    sample.write_bytes("\n".join(clean_lines(b"".join(log.chunks()), redact=True)).encode())
-    path.write_bytes(scaffold(name, analyse_run(job, log.chunks), sample.name).encode())
+    sample.write_bytes("\n".join(clean_lines(b"".join(output.chunks()), redact=True)).encode())
+    path.write_bytes(scaffold(name, analysed(output), sample.name).encode())
     if as_json:
         emit_json({"name": name, "file": str(path), "sample": str(sample)})
     else:

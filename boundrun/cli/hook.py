@@ -2,26 +2,27 @@
 
 import os
 
-from boundrun import jsontext
+from boundrun.base import jsontext
 from boundrun.cli.output import emit, emit_json
+from boundrun.hook.answer import reply_to
+from boundrun.hosts import HOSTS, host_called, hosts_with
 from boundrun.hosts.payload import Payload
 
 MOST_INPUT_BYTES = 256 << 20
-_HOSTS = ("claude-code", "codex", "gemini", "opencode")
-_GEMINI_EVENTS = ("BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent", "PreCompress")
-_HELP = f"""usage: boundrun hook [{"|".join(_HOSTS)}]
+_HELP = f"""usage: boundrun hook [{{names}}]
 
 {__doc__}
 `boundrun init` sets it up, and `boundrun doctor` shows its faults.
 
 examples:
-  boundrun hook gemini < payload.json
+  boundrun hook {{first}} < payload.json
 """
 
 
 def main(arguments: list[str]) -> int:
     if arguments[:1] in (["-h"], ["--help"]) or os.isatty(0):
-        emit(_HELP)
+        names = [host.name for host in hosts_with("hooks")]
+        emit(_HELP.format(names="|".join(names), first=names[0]))
         return 0
     host = arguments[0] if arguments else ""
     try:
@@ -31,22 +32,19 @@ def main(arguments: list[str]) -> int:
             raise ValueError(f"the payload is larger than {MOST_INPUT_BYTES >> 20} MB")
         payload = Payload(jsontext.loads(data.decode("utf-8-sig", "replace")))
         host = host or _sender(payload)
-        if host not in _HOSTS:
+        if host not in HOSTS or not host_called(host).has("hooks"):
             raise ValueError(f"unknown host {host!r}")
         payload.text("hook_event_name")
-        if reply := __import__(f"boundrun.hosts.{host.replace('-', '_')}.hooks", fromlist=["answer"]).answer(payload):
+        if reply := reply_to(host_called(host), payload):
             emit_json(reply)
     except Exception as error:
-        from boundrun.hosts import faults
+        from boundrun.store import faults
 
         faults.record(host, error)
     return 0
 
 
 def _sender(payload: Payload) -> str:
-    event, transcript = str(payload.get("hook_event_name")), os.path.basename(str(payload.get("transcript_path")))
-    if "." in event:
-        return "opencode"
-    if event in _GEMINI_EVENTS or transcript.startswith("session-"):
-        return "gemini"
-    return "codex" if payload.get("turn_id") or transcript.startswith("rollout-") else "claude-code"
+    """The last that claims it, else the first of the table."""
+    hosts = hosts_with("hooks")
+    return next((host for host in reversed(hosts) if host.module("hooks").is_its(payload)), hosts[0]).name

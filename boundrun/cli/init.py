@@ -1,24 +1,24 @@
 """Set boundrun up in an agent's client, or take it out again. With no HOST, list the hosts and their state."""
 
+from boundrun.base.errors import UsageError, nearest
+from boundrun.base.files import with_tilde
+from boundrun.base.settings import Settings
+from boundrun.base.text import printable
 from boundrun.cli.arguments import Parser
 from boundrun.cli.output import emit, emit_json, emit_table
-from boundrun.errors import UsageError, nearest
-from boundrun.files import with_tilde
-from boundrun.hosts.install import launchers
-from boundrun.hosts.install.changes import Change, Changes
-from boundrun.hosts.install.host import Host
-from boundrun.hosts.install.known import HOSTS, state_of
-from boundrun.hosts.install.scope import Scope
-from boundrun.settings import Settings
-from boundrun.summary.text import printable
+from boundrun.hosts import HOSTS, host_called
+from boundrun.setup import launchers
+from boundrun.setup.changes import Change, Changes
+from boundrun.setup.plan import Target, is_found, targets
+from boundrun.setup.scope import Scope
 
 _EXAMPLES = """\
   boundrun init
-  boundrun init claude-code
-  boundrun init codex --dry-run
-  boundrun init agents --project
-  boundrun init gemini --remove
-"""
+  boundrun init {0}
+  boundrun init {1} --dry-run
+  boundrun init {1} --project
+  boundrun init {2} --remove
+""".format(*HOSTS)
 _CREDENTIALS = (
     "Credentials in a command's output are kept, in logs and summaries. "
     "`boundrun config set redact true` masks them in what boundrun prints."
@@ -44,16 +44,15 @@ def main(arguments: list[str]) -> int:
         return 0
     if args.host not in HOSTS:
         raise UsageError(f"HOST is one of {', '.join(HOSTS)}, not {args.host!r}{nearest(args.host, list(HOSTS))}")
-    host = HOSTS[args.host]
-    if host.without_user_file and not args.project:
-        raise UsageError(f"{host.without_user_file}; add --project")
-    scope = host.scope(project, args.project)
-    plan = host.plan(scope)
+    target = Target(host_called(args.host), project, args.project)
+    if target.setup.without_user_file and not args.project:
+        raise UsageError(f"{target.setup.without_user_file}; add --project")
+    host, scope, plan = target.host, target.scope, target.plan
     if plan.obstacle and not args.remove:
         raise UsageError(plan.obstacle)
     changes = Changes(scope, plan.edits, args.remove)
     if not args.dry_run:
-        changes.apply([one.folder() for one in HOSTS.values()])
+        changes.apply([host_called(name).folder() for name in HOSTS])
         launchers.renew(plan.edits)
     notes = (plan.removal_notes if changes.pending else []) if args.remove else [*plan.notes, _CREDENTIALS]
     if args.json:
@@ -63,7 +62,7 @@ def main(arguments: list[str]) -> int:
         return 0
     lines = _describe(scope, changes.pending, args.dry_run)
     if not args.dry_run or not changes.pending:
-        lines.append(_outcome(host, scope, args.remove, bool(changes.pending)))
+        lines.append(_outcome(target, args.remove, bool(changes.pending)))
     emit("".join(printable(line) + "\n" for line in (*lines, *(f"- {note}" for note in notes))))
     return 0
 
@@ -82,20 +81,23 @@ def _describe(scope: Scope, changes: list[Change], dry_run: bool) -> list[str]:
     return lines + [f"{verb} in {with_tilde(scope.folder)}: {', '.join(names)}" for verb, names in own.items()]
 
 
-def _outcome(host: Host, scope: Scope, remove: bool, has_changed: bool) -> str:
+def _outcome(target: Target, remove: bool, has_changed: bool) -> str:
+    host, scope = target.host, target.scope
     where = f"{host.name} for {'this project' if scope.is_project else 'this user'}"
     if remove:
         return f"Removed from {where}." if has_changed else f"Not set up in {where}; nothing changed."
     if not has_changed:
         return f"Already set up in {where}; nothing changed."
-    return f"Set up in {where} ({host.route}). Check: `boundrun doctor`. Undo: `{scope.command(host.name)} --remove`."
+    undo = f"{scope.command(host.name)} --remove"
+    return f"Set up in {where} ({target.setup.route}). Check: `boundrun doctor`. Undo: `{undo}`."
 
 
 def _list(project: str, as_json: bool) -> None:
     rows = []
-    for host in HOSTS.values():
-        states = {scope.name: state_of(host, scope)[0] for scope in host.scopes(project)}
-        rows.append({"host": host.name, "found": host.is_found(), "route": host.route, "user": None, **states})
+    for host in map(host_called, HOSTS):
+        both = targets(host, project)
+        states = {target.scope.name: target.state()[0] for target in both}
+        rows.append({"host": host.name, "found": is_found(host), "route": both[0].setup.route, "user": None, **states})
     if as_json:
         emit_json({"hosts": rows})
         return

@@ -4,13 +4,14 @@ import shlex
 import time
 from itertools import islice
 
+from boundrun.base.settings import Settings
+from boundrun.base.text import fit, printable
+from boundrun.base.words import duration
 from boundrun.cli.arguments import Parser, count
 from boundrun.cli.output import emit, emit_json, emit_table
-from boundrun.closing import duration, status
-from boundrun.settings import Settings
+from boundrun.runner.closing import status
 from boundrun.store import find
 from boundrun.store.record import Record
-from boundrun.summary.text import fit, printable
 
 _EXAMPLES = """\
   boundrun list

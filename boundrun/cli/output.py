@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from boundrun import jsontext
-from boundrun.files import write_all
-from boundrun.summary.text import fit, printable
+from boundrun.base import jsontext
+from boundrun.base.files import write_all
+from boundrun.base.text import fit, printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,9 +1,9 @@
 """Delete runs that are past the retention settings. A run that is still going is never deleted."""
 
+from boundrun.base.settings import MEANINGS, Settings
+from boundrun.base.words import counted
 from boundrun.cli.arguments import Parser
 from boundrun.cli.output import emit, emit_json
-from boundrun.closing import counted
-from boundrun.settings import MEANINGS, Settings
 from boundrun.store import checkpoints, gauges, reads, searched_folders
 from boundrun.store.retention import sweep
 

@@ -3,17 +3,19 @@
 import argparse
 import os
 
-from boundrun import identity, jsontext
+from boundrun.base import jsontext
+from boundrun.base.settings import MEANINGS, Settings
+from boundrun.base.text import MOST_VIEW_BYTES
 from boundrun.capture.ancestry import is_diverted
 from boundrun.cli.arguments import Parser, line_range
 from boundrun.cli.output import complain, emit
-from boundrun.context.change import since_last_read
-from boundrun.context.source import Source
-from boundrun.context.views import View, Views
-from boundrun.hosts.locate import transcript_of
-from boundrun.hosts.rereads import Memory, Reader
-from boundrun.settings import MEANINGS, Settings
-from boundrun.viewing import MOST_BYTES
+from boundrun.hosts import identity
+from boundrun.hosts.events import Reader
+from boundrun.hosts.locate import compaction_in, transcript_of
+from boundrun.read.change import since_last_read
+from boundrun.read.rereads import Memory
+from boundrun.read.source import Source
+from boundrun.read.views import View, Views
 
 _EXAMPLES = """\
   boundrun read src/cart.py                       whole, an outline, or the change since the last read
@@ -45,7 +47,7 @@ def main(arguments: list[str]) -> int:
     for problem in settings.problems:
         complain(f"setting ignored: {problem}")
     source = Source(args.file, settings.redact)
-    room = settings.budget_bytes if args.budget else MOST_BYTES
+    room = settings.budget_bytes if args.budget else MOST_VIEW_BYTES
     views = Views(source, room, settings.budget_bytes, ["--redact"] * bool(args.redact) + ["--json"] * args.json)
     if view := _asked_part(args, source, views):
         emit(_printed(view, source, args.json))
@@ -57,7 +59,7 @@ def main(arguments: list[str]) -> int:
         view = View("unchanged" if memory.text == source.text else "diff", change) if change else None
     view = view or (views.whole() if args.full else views.first_read())
     printed = _printed(view, source, args.json)
-    is_cut = identity.would_cut(identity.current()[0], False, len(printed.encode()), printed.count("\n"))
+    is_cut = identity.would_cut(identity.current()[0], False, len(printed.encode()), lambda: [printed.encode()])
     if emit(printed) and memory and view.kind in ("whole", "diff", "unchanged") and not is_cut:
         memory.keep(source.text, withheld=view.kind != "whole")
     return 0
@@ -82,8 +84,9 @@ def _memory(source: Source, settings: Settings) -> Memory | None:
         return None
     if is_diverted([name for name, value in os.environ.items() if value == conversation]):
         return None
-    transcript = None if host == "opencode" else transcript_of(host, conversation)  # that one's is a database
-    memory = Memory(Reader(conversation, "read", transcript), source.path, settings.keep_days)
+    compaction = compaction_in(host)
+    transcript = transcript_of(host, conversation) if compaction else None
+    memory = Memory(Reader(conversation, "read", transcript, compaction), source.path, settings.keep_days)
     return memory if memory.may_keep(source.unmasked) else None
 
 

@@ -4,13 +4,14 @@ import os
 import webbrowser
 from pathlib import Path
 
-from boundrun import auditing, files, savings
-from boundrun.audit.report.page import render
+from boundrun.audit import gather, stats
+from boundrun.base import files
+from boundrun.base.errors import UsageError, reason
+from boundrun.base.settings import Settings
 from boundrun.cli.arguments import Parser
 from boundrun.cli.output import complain, emit, emit_json
-from boundrun.errors import UsageError, reason
-from boundrun.recent import recent_runs
-from boundrun.settings import Settings
+from boundrun.report.page import render
+from boundrun.report.recent import recent_runs
 
 _EXAMPLES = """\
   boundrun report --open
@@ -24,7 +25,7 @@ def parser() -> Parser:
     parser = Parser("report", __doc__, _EXAMPLES)
     parser.add_argument("-o", "--output", default=_USUAL_FILE, metavar="FILE", help=f"default: {_USUAL_FILE}")
     parser.add_argument("--open", action="store_true", help="open it in a browser")
-    auditing.add_arguments(parser)
+    gather.add_arguments(parser)
     parser.set_defaults(replay=[], setup=True)
     return parser
 
@@ -38,13 +39,13 @@ def main(arguments: list[str]) -> int:
     for problem in settings.problems:
         complain(f"setting ignored: {problem}")
     settings.redact = False  # the page masks for itself, and needs a label's own length to tell that it was cut
-    audit, conversations = auditing.gather(args, settings)
+    audit, conversations = gather.gather(args, settings)
     project = args.project and os.path.abspath(os.path.expanduser(args.project))
     runs, has_older_runs = recent_runs(settings, args.since, args.until, project)
     page = render(
         audit,
         conversations,
-        savings.stats(args.since),
+        stats.stats(args.since),
         runs,
         has_older_runs=has_older_runs,
         budget=settings.budget,

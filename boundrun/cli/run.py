@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from boundrun import __version__, runner
+from boundrun import __version__
+from boundrun.base.errors import UsageError, nearest, reason
+from boundrun.base.settings import MEANINGS, Settings, plain_key
 from boundrun.capture.signals import INTERRUPT, Signals, die_of
 from boundrun.cli import SUBCOMMANDS
 from boundrun.cli.output import complain, emit, emit_json, emit_summary
-from boundrun.digest import Job
-from boundrun.errors import UsageError, nearest, reason
-from boundrun.settings import MEANINGS, Settings, plain_key
+from boundrun.runner import launch
 from boundrun.store.record import Record
 
 OPTIONS = {
@@ -49,22 +49,25 @@ def main(arguments: list[str]) -> int:
     as_json = "json" in given
     settings = Settings({**flags, "progress": "off"} if as_json else flags)
     if "handler" in given:
-        from boundrun.catalogue import check_handler_name
+        from boundrun.rules.catalogue import check_handler_name
 
         check_handler_name(given["handler"], settings)
-    job = Job(Record(argv=argv, name=given.get("name"), handler=given.get("handler")), settings, with_causes=as_json)
+    record = Record(argv=argv, name=given.get("name"), handler=given.get("handler"))
     with Signals() as signals:
-        result, received = runner.run(job, signals, pty="pty" in given, tee="tee" in given, own_process=True)
+        ended = launch.run(
+            record, settings, signals, with_causes=as_json, pty="pty" in given, tee="tee" in given, own_process=True
+        )
+        result = ended.result
         try:
             if as_json:
                 emit_json(result.as_dict())
             else:
-                emit_summary(result.summary, settings.budget_bytes - job.spent - len(result.summary.encode()))
+                emit_summary(result.summary, ended.spare_bytes)
         except OSError as error:  # the status is still the command's
             complain(f"the summary could not be printed ({reason(error)})")
     if result.exit == _NOT_FOUND and not result.bytes and argv == arguments and not as_json:
-        _suggest_subcommand(argv[0], settings.budget_bytes - job.spent - len(result.summary.encode()))
-    if received == INTERRUPT and result.signal == "SIGINT":
+        _suggest_subcommand(argv[0], ended.spare_bytes)
+    if ended.received == INTERRUPT and result.signal == "SIGINT":
         die_of(INTERRUPT)
     return result.exit or 0
 

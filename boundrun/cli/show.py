@@ -7,13 +7,18 @@ import time
 from collections.abc import Iterable
 from itertools import chain
 
-from boundrun import identity, jsontext, viewing
+from boundrun.base import jsontext
+from boundrun.base.errors import UsageError
+from boundrun.base.settings import BYTES_PER_TOKEN, Settings
+from boundrun.base.text import MOST_VIEW_BYTES
+from boundrun.base.words import counted
 from boundrun.cli.arguments import Parser, count, line_range
 from boundrun.cli.output import Printed, emit, emit_json
-from boundrun.closing import counted, status
-from boundrun.digest import Job, Result, analyse_run, digest
-from boundrun.errors import UsageError
-from boundrun.settings import BYTES_PER_TOKEN, Settings
+from boundrun.hosts import identity
+from boundrun.runner.closing import status
+from boundrun.runner.digest import Output, analysed, digest
+from boundrun.runner.result import Result, result_of
+from boundrun.show import viewing
 from boundrun.store import find, ledger
 from boundrun.store.reading import Log
 from boundrun.store.record import Record, load_if_sound
@@ -26,7 +31,6 @@ _EXAMPLES = """\
   boundrun show k3f9a --raw > build.log
 """
 _USUAL_LINES = 40
-_WIDEST_CUT = 51_200
 _FOLLOW_S = 0.1
 
 
@@ -67,7 +71,9 @@ def main(arguments: list[str]) -> int:
     finally:
         if not os.isatty(1):  # a person at a terminal costs no tokens
             host = identity.current()[0] or record.host
-            ledger.note(ledger.SHOW, record, printed=min(Printed.bytes, identity.cut_of(host, False) or _WIDEST_CUT))
+            ledger.note(
+                ledger.SHOW, record, printed=min(Printed.bytes, identity.cut_of(host, False) or identity.HIGHEST_CUT)
+            )
     return 0
 
 
@@ -96,7 +102,7 @@ def _chosen_lines(args: argparse.Namespace, record: Record, log: Log, settings: 
     if args.cause is not None:
         causes = record.cause_ranges
         if causes is None:
-            causes = [cause["range"] for cause in analyse_run(Job(record, settings), log.chunks).cause_list()]
+            causes = [cause["range"] for cause in analysed(Output(record, settings, log.chunks)).cause_list()]
         if not 1 <= args.cause <= len(causes):
             number = counted(len(causes), "cause") if causes else "no causes"
             raise UsageError(f"run {record.id} has {number}, counted from 1")
@@ -105,30 +111,25 @@ def _chosen_lines(args: argparse.Namespace, record: Record, log: Log, settings: 
     return None if args.lines is None else line_range(args.lines, log.lines, f"run {record.id}")
 
 
-def _job(record: Record, settings: Settings, with_causes: bool = False) -> Job:
-    job = Job(record, settings, with_causes)
-    job.wide = True
-    return job
-
-
 def _show_summary(record: Record, log: Log, settings: Settings, as_json: bool) -> None:
-    settings.budget, settings.quiet = viewing.MOST_BYTES // BYTES_PER_TOKEN, False
-    record.bytes = log.size
+    def within(budget: int) -> Result:
+        output = Output(record, settings.but(budget=budget, quiet=False), log.chunks)
+        return result_of(record, digest(output, with_causes=as_json, wide=True), settings.redact)
+
+    budget, record.bytes = MOST_VIEW_BYTES // BYTES_PER_TOKEN, log.size
     if not as_json:
-        emit(digest(_job(record, settings), log.chunks).summary)
+        emit(within(budget).summary)
         return
-    settings.budget //= 2
-    result = digest(_job(record, settings, with_causes=True), log.chunks)
+    result = within(budget // 2)
     if _excess(result) > 0:  # JSON's escapes take up to three bytes for one
-        settings.budget //= 3
-        result = digest(_job(record, settings, with_causes=True), log.chunks)
+        result = within(budget // 6)
     while _excess(result) > 0 and result.causes:
         result.causes.pop()
     emit_json(result.as_dict())
 
 
 def _excess(result: Result) -> int:
-    return len(jsontext.dumps(result.as_dict())) + 1 - viewing.MOST_BYTES
+    return len(jsontext.dumps(result.as_dict())) + 1 - MOST_VIEW_BYTES
 
 
 def _show_rows(args: argparse.Namespace, record: Record, rows: Iterable[viewing.Row], last: int) -> None:
@@ -148,7 +149,7 @@ def _show_rows(args: argparse.Namespace, record: Record, rows: Iterable[viewing.
     if cut := next((row for row in taken if row.cut), None):
         emit(f"[boundrun] a long line is cut. Whole: boundrun show {record.id} --lines {cut.number} --raw\n")
     if more:
-        emit(f"[boundrun] stopped at {viewing.MOST_BYTES:,} bytes. More: {more}\n")
+        emit(f"[boundrun] stopped at {MOST_VIEW_BYTES:,} bytes. More: {more}\n")
     elif args.grep is not None and not taken:
         emit(f"[boundrun] no line of run {record.id} matches\n")
 

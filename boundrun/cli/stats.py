@@ -3,10 +3,10 @@
 import time
 from typing import Any
 
+from boundrun.audit.stats import stats
+from boundrun.base.words import counted
 from boundrun.cli.arguments import Parser, count
 from boundrun.cli.output import emit, emit_json, emit_table
-from boundrun.closing import counted
-from boundrun.savings import stats
 
 _EXAMPLES = """\
   boundrun stats

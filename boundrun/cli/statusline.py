@@ -1,4 +1,4 @@
-"""Claude Code's status line: context fill, quality, compactions, the last run and the net saving.
+"""The status line: context fill, quality, compactions, the last run and the net saving.
 
 It reads the client's JSON on stdin, and exits 0 whatever that holds.
 """
@@ -7,20 +7,22 @@ from __future__ import annotations
 
 import os
 
+from boundrun.base.text import fit, printable
 from boundrun.cli.output import emit, emit_json
-from boundrun.hosts.claude_code.status import figures
+from boundrun.hosts import HOSTS, host_called
 from boundrun.hosts.payload import Payload
 from boundrun.hosts.rows import parse
-from boundrun.summary.text import fit, printable
+from boundrun.statusline.figures import figures
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from boundrun.cli.arguments import Parser
+    from boundrun.hosts.host import Host
 
 _EXAMPLES = """\
-  boundrun init claude-code
+  boundrun init {host}
   boundrun statusline --json < payload.json
 """
 _MOST_INPUT_BYTES = 16 << 20
@@ -29,10 +31,15 @@ _BANDS = ((50, "green"), (70, "yellow"), (80, "orange"), (101, "red"))
 _COLOURS = {"green": "32", "yellow": "33", "orange": "38;5;208", "red": "31"}
 
 
+def _host() -> Host:
+    """Only one has a status line, so its command names none."""
+    return next(host for host in map(host_called, HOSTS) if host.has("status"))
+
+
 def parser() -> Parser:
     from boundrun.cli.arguments import Parser
 
-    return Parser("statusline", __doc__, _EXAMPLES)
+    return Parser("statusline", __doc__, _EXAMPLES.format(host=_host().name))
 
 
 def main(arguments: list[str]) -> int:
@@ -45,16 +52,16 @@ def main(arguments: list[str]) -> int:
             payload = Payload(parse(file.read(_MOST_INPUT_BYTES)))
         settings = payload.settings()
         if as_json or settings.statusline:
-            found = figures(payload, settings)
+            found = figures(_host(), _host().module("status").gauge_in(payload), settings)
             found["band"] = None if found["fill"] is None else next(b for below, b in _BANDS if found["fill"] < below)
             if as_json:
                 emit_json(found)
             else:  # the client draws colours, although stdout is a pipe
                 emit(_line(found, colour=not os.environ.get("NO_COLOR")) + "\n")
     except Exception as error:
-        from boundrun.hosts import faults
+        from boundrun.store import faults
 
-        faults.record("claude-code", error)
+        faults.record(_host().name, error)
     return 0
 
 

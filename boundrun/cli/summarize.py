@@ -4,13 +4,12 @@ import codecs
 import os
 from functools import partial
 
-from boundrun import runner
-from boundrun.catalogue import check_handler_name
+from boundrun.base.files import CHUNK_BYTES
+from boundrun.base.settings import MEANINGS, Settings
 from boundrun.cli.arguments import Parser, count
 from boundrun.cli.output import emit_json, emit_summary
-from boundrun.digest import Job
-from boundrun.files import CHUNK_BYTES
-from boundrun.settings import MEANINGS, Settings
+from boundrun.rules.catalogue import check_handler_name
+from boundrun.runner import launch
 from boundrun.store.record import Record
 
 _EXAMPLES = """\
@@ -41,16 +40,17 @@ def main(arguments: list[str]) -> int:
     settings = Settings({name: value for name, value in vars(args).items() if name in MEANINGS})
     check_handler_name(args.handler, settings)
     record = Record(argv=["summarize", args.file], name=args.name, handler=args.handler, exit=args.exit)
-    job = Job(record, settings, with_causes=args.json)
+    notes = []
     with open(0 if args.file == "-" else args.file, "rb") as file, open(args.baseline or os.devnull, "rb") as passing:
         for name, log in (("log", file), ("baseline", passing)):
             if log.peek().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # as PowerShell's > writes it
-                job.notes.append(f"the {name} is not UTF-8, so some of it is misread; try: iconv -f UTF-16 -t UTF-8")
-        if args.baseline:
-            job.baseline = lambda: iter(partial(passing.read, CHUNK_BYTES), b"")
-        result = runner.take_in(job, iter(partial(file.read, CHUNK_BYTES), b""))
+                notes.append(f"the {name} is not UTF-8, so some of it is misread; try: iconv -f UTF-16 -t UTF-8")
+        baseline = (lambda: iter(partial(passing.read, CHUNK_BYTES), b"")) if args.baseline else None
+        chunks = iter(partial(file.read, CHUNK_BYTES), b"")
+        ended = launch.take_in(record, settings, chunks, notes, with_causes=args.json, baseline=baseline)
+    result = ended.result
     if args.json:
         emit_json(result.as_dict())
     else:
-        emit_summary(result.summary, settings.budget_bytes - len(result.summary.encode()))
+        emit_summary(result.summary, ended.spare_bytes)
     return result.exit or 0

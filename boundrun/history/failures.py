@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 import zlib
 
+from boundrun.base.text import fit
 from boundrun.summary.analysis import Analysis
-from boundrun.summary.causes import ends_in_its_complaint, masked, statement
+from boundrun.summary.causes import ends_in_its_complaint, generalised, statement
 from boundrun.summary.evidence import states_a_value
 from boundrun.summary.findings import Finding, groups_of, suites_of
 from boundrun.summary.generic import GENERIC
-from boundrun.summary.text import fit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -186,9 +186,9 @@ def _failure(finding: Finding, texts: list[str], with_suite: bool) -> Failure:
         if ends_in_its_complaint(finding, texts):
             headline = texts[finding.headlines[-1]].strip()
     elif finding.handler is GENERIC:
-        file, key, label = "", masked(steady(headline)), headline
+        file, key, label = "", generalised(steady(headline)), headline
     else:
-        file, key = finding.home or finding.file, finding.code or masked(steady(headline))
+        file, key = finding.home or finding.file, finding.code or generalised(steady(headline))
         label = " ".join(
             filter(None, [file.rpartition("/")[2] if file.startswith("/") else file, finding.code or headline])
         )

@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from boundrun.settings import Settings
+    from boundrun.base.settings import Settings
     from boundrun.store.record import Record
     from boundrun.summary.analysis import Analysis
 
@@ -24,31 +24,35 @@ class Hindsight:
         if previous:
             record.last_passed = previous.id if previous.passed else previous.last_passed
         self._passing_run = run_called(record.last_passed) if record.exit else None
-        self.notes: list[str] = []
-        self.is_loop = False
+        self.baseline = self._read_passing_run if self._passing_run else None
 
-    @property
-    def has_baseline(self) -> bool:
-        return self._passing_run is not None
-
-    def baseline(self) -> Iterator[bytes]:
+    def _read_passing_run(self) -> Iterator[bytes]:
         from boundrun.store.reading import Log
 
         if self._passing_run:
             with Log(self._passing_run) as log:
                 yield from log.chunks()
 
-    def finish(self) -> None:
-        self._record.tree = self._record.tree or self._look.fingerprint()
+    def finish(self) -> Record | None:
+        """Returns the last run, if git shows that nothing has changed since."""
+        tree = self._record.tree = self._record.tree or self._look.fingerprint()
+        return self.previous if self.previous and tree and self.previous.tree == tree else None
 
-    def review(self, analysis: Analysis) -> None:
-        """Work out the notes, and tell the analysis which failures are new."""
+    def review(self, analysis: Analysis) -> tuple[list[str], bool]:
+        """The notes, and whether the reader has had this failure twice already."""
+        try:
+            return self._review(analysis)
+        except Exception:  # whatever is wrong with an earlier run, it only means no comparison
+            return [], False
+
+    def _review(self, analysis: Analysis) -> tuple[list[str], bool]:
         from boundrun.history import failures, notes, snapshots
         from boundrun.history.compare import Comparison
 
         record, previous, now = self._record, self.previous, failures.snapshot_of(analysis, self._record.argv)
         record.passed = record.exit == 0 and not now.failures and not now.cut_short
         self.finish()
+        said = []
         if previous and not (previous.passed and record.passed):
             before = snapshots.load(previous, self._settings)
             comparison = Comparison(before, now)
@@ -59,10 +63,10 @@ class Hindsight:
                 new = set(comparison.new)
                 pairs = zip(failures.failed_findings(analysis), now.failures, strict=False)
                 analysis.put_first([finding for finding, failure in pairs if failure in new])
-            self.is_loop = now.streak >= notes.LOOP
-            self.notes = notes.on_change(record, previous, now, comparison, self._settings)
-        if not record.passed or self.notes:
+            said = notes.on_change(record, previous, now, comparison, self._settings)
+        if not record.passed or said:
             try:
                 snapshots.save(record, now)
             except OSError:  # it can be made again from the log
                 pass
+        return said, now.streak >= notes.LOOP

@@ -10,7 +10,7 @@ from boundrun.history.worktree import untouched_between
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from boundrun.settings import Settings
+    from boundrun.base.settings import Settings
     from boundrun.store.record import Record
 
 LOOP = 3

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from boundrun import files, jsontext
-from boundrun.catalogue import Catalogue
+from boundrun.base import files, jsontext
 from boundrun.history.failures import Snapshot, from_data, snapshot_of
+from boundrun.rules.catalogue import Catalogue
 from boundrun.store.reading import Log
 from boundrun.store.record import Record, failures_path
 from boundrun.summary.analysis import analyse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from boundrun.settings import Settings
+    from boundrun.base.settings import Settings
 
 
 def load(record: Record, settings: Settings) -> Snapshot:

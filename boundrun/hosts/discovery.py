@@ -6,18 +6,14 @@ import stat
 from collections.abc import Iterator
 from itertools import islice
 
-from boundrun.audit.model import Damage
-from boundrun.hosts.claude_code import rows as claude_code
-from boundrun.hosts.codex import rows as codex
+from boundrun.hosts import hosts_with, titles_with
+from boundrun.hosts.conversation import Damage
 from boundrun.hosts.reading import Source
-from boundrun.hosts.rows import parse, string, table, time_of
+from boundrun.hosts.rows import parse, time_of
 
 _SUFFIXES = (".jsonl", ".jsonl.record")
 _SKIPPED_FOLDERS = (".git", "node_modules")
-# People move these to other disks. Any other link could lead anywhere.
-_FOLLOWED_LINKS = (".claude", ".codex", "projects", "sessions", "archived_sessions")
 _FIRST_LINES = 200
-_LONGEST_FIELD = 4096
 
 
 def discover(paths: list[str], may_be_missing: list[str]) -> tuple[list[Source], list[Damage]]:
@@ -45,8 +41,12 @@ def discover(paths: list[str], may_be_missing: list[str]) -> tuple[list[Source],
             elif status.st_size and not is_json:
                 damage.append(Damage(path, error="no readable row"))
             elif path == given:  # folders hold other JSON lines too, such as the history of prompts
-                damage.append(Damage(path, error="not a transcript of Claude Code or Codex"))
+                damage.append(Damage(path, error=not_a_transcript()))
     return sources, damage
+
+
+def not_a_transcript() -> str:
+    return f"not a transcript of {titles_with('transcript')}"
 
 
 def _candidates(path: str, damage: list[Damage]) -> Iterator[str]:
@@ -59,6 +59,8 @@ def _candidates(path: str, damage: list[Damage]) -> Iterator[str]:
     def note(error: OSError) -> None:
         damage.append(Damage(error.filename, error=error.strerror or str(error)))
 
+    # People move the hosts' own folders to other disks. Any other link could lead anywhere.
+    followed = {name for host in hosts_with("transcript") for name in host.module("transcript").FOLDER_NAMES}
     walked = set()
     for folder, below, files in os.walk(path, onerror=note, followlinks=True):
         if (real := os.path.realpath(folder)) in walked:
@@ -68,8 +70,7 @@ def _candidates(path: str, damage: list[Damage]) -> Iterator[str]:
         below[:] = sorted(
             name
             for name in below
-            if name not in _SKIPPED_FOLDERS
-            and (name in _FOLLOWED_LINKS or not os.path.islink(os.path.join(folder, name)))
+            if name not in _SKIPPED_FOLDERS and (name in followed or not os.path.islink(os.path.join(folder, name)))
         )
         yield from (os.path.join(folder, name) for name in sorted(files) if name.endswith(_SUFFIXES))
 
@@ -78,21 +79,15 @@ def _identify(path: str, size: int) -> tuple[Source | None, bool]:
     """The transcript, if the file is one, and whether it had a row of JSON at all."""
     host, is_json, started = "", False, 0.0
     first: dict[str, str] = {}
+    readers = {each.name: each.module("transcript") for each in hosts_with("transcript")}
     with open(path, "rb") as file:
         rows = (row for line in file if (row := parse(line)) is not None)
         for row in islice(rows, _FIRST_LINES):
             is_json = True
             started = started or time_of(row)
-            if not host and codex.is_row(row):
-                host, first = "codex", _codex_fields(row["payload"]) if row["type"] == "session_meta" else {}
-            elif not host and claude_code.is_row(row):
-                host = "claude-code"
+            for name, reader in readers.items():
+                if not host and (fields := reader.first_fields(row)) is not None:
+                    host, first = name, fields
             if host and started:
                 break
     return Source(path, host, size, started, first) if host else None, is_json
-
-
-def _codex_fields(meta: dict[str, object]) -> dict[str, str]:
-    spawn = table(table(table(meta.get("source")).get("subagent")).get("thread_spawn"))
-    fields = {**spawn, **meta}
-    return {key: text for key, value in fields.items() if 0 < len(text := string(value)) < _LONGEST_FIELD}

@@ -4,11 +4,18 @@ from __future__ import annotations
 
 import os
 
-from boundrun.settings import Settings
+from boundrun.base.settings import Settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+
+class FormatChanged(ValueError):
+    """The host sent something other than what it used to."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"the host's format has changed: {what}")
 
 
 class Payload:
@@ -26,8 +33,6 @@ class Payload:
         """A text that the host has always sent."""
         if isinstance(value := self.get(path), str):
             return value
-        from boundrun.hosts.faults import FormatChanged
-
         raise FormatChanged(f"{self.get('hook_event_name')} came without {path}")
 
     def settings(self) -> Settings:
@@ -35,6 +40,9 @@ class Payload:
         folder = self.get("cwd")
         is_usable = isinstance(folder, str) and os.path.isabs(folder) and os.path.isdir(folder)
         return Settings(folder=os.path.realpath(folder) if is_usable else None)
+
+    def add_context(self, text: str) -> dict[str, object]:
+        return self.reply(additionalContext=text)
 
     def reply(self, **fields: object) -> dict[str, object]:
         return {"hookSpecificOutput": {"hookEventName": self.get("hook_event_name"), **fields}}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from boundrun.audit.model import Damage, ToolResult
+from boundrun.hosts.conversation import Damage, ToolResult
 from boundrun.hosts.results import encodable, measured
 from boundrun.hosts.results import label as label
 from boundrun.hosts.rows import ToolCall, ToolOutput, parse, time_of
@@ -24,7 +24,7 @@ class Source:
     host: str
     size: int
     started: float
-    first_row: dict[str, str]  # its short strings; for Codex, those of its payload
+    first_row: dict[str, str]  # as its host's `first_fields` gives it
 
 
 @dataclass(frozen=True)

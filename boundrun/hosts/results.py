@@ -39,7 +39,7 @@ def encodable(text: str) -> str:
 def label(text: str) -> str:
     """A credential that the cut would halve is left out, since its half could not be masked later."""
     if len(text) > _LABEL_CHARACTERS:
-        from boundrun.summary.credentials import spans
+        from boundrun.base.credentials import spans
 
         halved = (start for start, end in spans(text[: 20 * _LABEL_CHARACTERS]) if start < _LABEL_CHARACTERS < end)
         text = text[: next(halved, _LABEL_CHARACTERS)]

@@ -5,13 +5,14 @@ Hooks read rows too, so this and each host's `rows` import next to nothing.
 
 from __future__ import annotations
 
-from boundrun import jsontext
+from boundrun.base import jsontext
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
-    from boundrun.audit.model import Kind
+    from boundrun.hosts.conversation import Kind
 
     Tokens = tuple[int, int, int, int, int]  # uncached input, cache reads, 5-minute writes, 1-hour writes, output
 
@@ -37,6 +38,11 @@ class ToolOutput:
 
     def __init__(self, id: str, seen: str, bare: str, exit: int | None, *, failed: bool, cut: bool) -> None:
         self.id, self.seen, self.bare, self.exit, self.failed, self.cut = id, seen, bare, exit, failed, cut
+
+
+def lines_of(path: str) -> Iterator[bytes]:
+    with open(path, "rb") as file:
+        yield from file
 
 
 def parse(line: bytes) -> Row | None:

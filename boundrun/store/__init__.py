@@ -1,4 +1,4 @@
-"""Run ids, logs, records and retention. The only package that knows the state folder, which this file finds."""
+"""Run ids, logs, records and retention. This file finds the places that hold them."""
 
 from __future__ import annotations
 
@@ -6,14 +6,9 @@ import errno
 import os
 import stat
 
-from boundrun.files import absolute, make_private_folder, open_private, write_all
-
-
-def state_folder() -> str:
-    if moved := os.environ.get("BOUNDRUN_HOME"):
-        return absolute(moved)
-    base = os.environ.get("XDG_STATE_HOME", "")
-    return os.path.join(base if os.path.isabs(base) else os.path.expanduser("~/.local/state"), "boundrun")
+from boundrun.base.files import make_private_folder, open_private, write_all
+from boundrun.base.folders import state_folder
+from boundrun.hosts import HOSTS
 
 
 def temporary_folder() -> str:
@@ -48,12 +43,14 @@ def append_anywhere(name: str, data: bytes, most_bytes: int | None = None) -> No
 
 
 def searched_folders() -> list[str]:
-    """Claude Code's sandbox moves TMPDIR into a folder of its own, where those outside it have to look too."""
+    """A host's sandbox may move TMPDIR into a folder of its own, where those outside it have to look too."""
     temporary = temporary_folder()
     base, name = os.path.split(temporary)
-    sandbox = os.path.join(base, f"claude-{os.geteuid()}")
-    # Whoever can write in that folder could swap the store inside it after we have looked.
-    inside = [os.path.join(sandbox, name)] if _is_ours_alone(sandbox, denied=0o022) else []
+    sandboxes = (
+        os.path.join(base, signs.sandbox.format(uid=os.geteuid())) for signs in HOSTS.values() if signs.sandbox
+    )
+    # Whoever can write in such a folder could swap the store inside it after we have looked.
+    inside = [os.path.join(sandbox, name) for sandbox in sandboxes if _is_ours_alone(sandbox, denied=0o022)]
     return [state_folder(), *filter(_is_ours_alone, (temporary, *inside))]
 
 

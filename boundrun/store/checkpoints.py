@@ -6,8 +6,9 @@ import os
 import time
 from itertools import islice
 
-from boundrun import files, jsontext
-from boundrun.store import journal, state_folder
+from boundrun.base import files, jsontext
+from boundrun.base.folders import state_folder
+from boundrun.store import journal
 from boundrun.store.gauges import DAY_S, digest, sealed, unsealed
 
 TYPE_CHECKING = False

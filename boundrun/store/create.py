@@ -6,9 +6,10 @@ import fcntl
 import os
 import time
 
-from boundrun import files
-from boundrun.errors import reason
-from boundrun.store import claim_temporary_folder, journal, state_folder
+from boundrun.base import files
+from boundrun.base.errors import reason
+from boundrun.base.folders import state_folder
+from boundrun.store import claim_temporary_folder, journal
 from boundrun.store.record import Record, record_path
 
 # No look-alikes, and a digit in second place so that an id is never a word.
@@ -17,7 +18,7 @@ _ID_PLACES = (_LETTERS, _DIGITS, *[_LETTERS + _DIGITS] * 3)
 _SLUG_CHARS = 24
 
 
-def open_run(record: Record, log_folder: str | None) -> tuple[int | None, str]:
+def create(record: Record, log_folder: str | None) -> tuple[int | None, str]:
     """Fill in the record's id and log. Returns the log's descriptor, if any place could be written, and a note."""
     record.started = time.time()
     problem = ""

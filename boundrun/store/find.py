@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from boundrun.errors import UsageError
+from boundrun.base.errors import UsageError
 from boundrun.store import searched_folders
 from boundrun.store.journal import journal_path, newest_first
 from boundrun.store.record import Record, is_id, load, load_if_sound

@@ -6,8 +6,8 @@ import os
 import zlib
 from hashlib import blake2b
 
-from boundrun import files, jsontext
-from boundrun.store import state_folder
+from boundrun.base import files, jsontext
+from boundrun.base.folders import state_folder
 from boundrun.store.journal import Locked
 
 TYPE_CHECKING = False

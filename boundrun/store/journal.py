@@ -5,7 +5,7 @@ from __future__ import annotations
 import fcntl
 import os
 
-from boundrun import files
+from boundrun.base import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,18 +14,11 @@ if TYPE_CHECKING:
     from boundrun.store.record import Record
 
 _BLOCK_BYTES = 4096
-_PRIME = 222_222_222_222_227
 
 
 def journal_path(root: str, kind: str, *key: str) -> str:
     """Keys may share a file, so whoever reads one checks each record against its key."""
-    return os.path.join(root, "index", f"{kind}-{checksum(*key)}" if key else kind)
-
-
-def checksum(*key: str) -> str:
-    """A file name for the key, by arithmetic that needs no import."""
-    data = "\0".join(["k", *key]).encode(errors="surrogatepass")
-    return f"{int.from_bytes(data) % _PRIME:012x}"
+    return os.path.join(root, "index", f"{kind}-{files.name_for(*key)}" if key else kind)
 
 
 def command_key(record: Record) -> tuple[str, ...]:

@@ -6,8 +6,8 @@ import os
 import time
 from typing import Any
 
-from boundrun import files
-from boundrun.store import state_folder
+from boundrun.base import files
+from boundrun.base.folders import state_folder
 
 
 def load(folder: str) -> dict[str, Any] | None:

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterator
 
-from boundrun.errors import UsageError
-from boundrun.files import CHUNK_BYTES, read_chunks
-from boundrun.keyblock import LONGEST_BYTES
+from boundrun.base.errors import UsageError
+from boundrun.base.files import CHUNK_BYTES, read_chunks
+from boundrun.base.keyblock import LONGEST_BYTES
 from boundrun.store.record import Record
 
 

@@ -5,8 +5,9 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from boundrun import files, jsontext
-from boundrun.store import claim_temporary_folder, gauges, searched_folders, state_folder
+from boundrun.base import files, jsontext
+from boundrun.base.folders import state_folder
+from boundrun.store import claim_temporary_folder, gauges, searched_folders
 
 FORMAT = 1
 LARGEST_COPY_BYTES = 1 << 20

@@ -5,9 +5,9 @@ from __future__ import annotations
 import fcntl
 import os
 
-from boundrun import files, jsontext
-from boundrun.errors import UsageError
-from boundrun.shell import commands_of
+from boundrun.base import files, jsontext
+from boundrun.base.errors import UsageError
+from boundrun.base.shell import commands_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from boundrun import files
+from boundrun.base import files
 from boundrun.store.journal import Locked, journal_path, journals_of, newest_first
 from boundrun.store.record import LATEST_START, Record, failures_path, load_if_sound, record_path, start_of
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import count, filterfalse
 
+from boundrun.base.text import fit
 from boundrun.summary import alarms, causes
 from boundrun.summary.baseline import KNOWN, familiar_lines
 from boundrun.summary.evidence import Evidence
@@ -14,7 +15,6 @@ from boundrun.summary.generic import GENERIC, Loose
 from boundrun.summary.lines import Lines
 from boundrun.summary.rules import Handler
 from boundrun.summary.steps import Steps
-from boundrun.summary.text import fit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -62,7 +62,7 @@ def ends_in_its_complaint(finding: Finding, texts: list[str]) -> bool:
     )
 
 
-def masked(text: str) -> str:
+def generalised(text: str) -> str:
     """The text without places and incidental numbers."""
     if "/" in text or "\\" in text:
         text = _PATH.sub("/", text)
@@ -75,7 +75,7 @@ def _wording(finding: Finding, texts: list[str]) -> str:
     text = statement(finding, texts)
     if finding.rule.mention and text.endswith("..."):  # cut by the tool, at a place that depends on the name
         return text.split()[0].rstrip(".:")[:8]
-    return masked(text.replace(finding.name, "") if len(finding.name) > 3 else text)
+    return generalised(text.replace(finding.name, "") if len(finding.name) > 3 else text)
 
 
 def group(findings: list[Finding], texts: list[str]) -> list[Cause]:

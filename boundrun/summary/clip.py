@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from boundrun.summary import credentials
-from boundrun.summary.text import CUT
+from boundrun.base import credentials
+from boundrun.base.text import CUT
 
 _WORDS = (b"error", b"fail", b"fatal", b"exception", b"panic", b"denied")
 _SOMETHING_WRONG = rb"""(?!\w{0,8}["']?\s?[:=]\s?(?:0\b|null|false|none|\[\]|"")).{0,32}"""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from boundrun.base.text import fit, marked
 from boundrun.summary import alarms, credential_lines
 from boundrun.summary.analysis import Analysis
 from boundrun.summary.cause_layout import CauseLayout
@@ -11,7 +12,6 @@ from boundrun.summary.generic import GENERIC
 from boundrun.summary.page import WIDTH, Page
 from boundrun.summary.plain import SHORT_BYTES, Body
 from boundrun.summary.siblings import differ
-from boundrun.summary.text import fit, marked
 
 # The budget is a ceiling. These are the sizes at which a summary is enough, at the default budget.
 _USUAL_ROOM = 8000

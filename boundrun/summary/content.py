@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from itertools import takewhile
 
+from boundrun.base.text import fit
 from boundrun.summary.analysis import Analysis
 from boundrun.summary.causes import Cause
 from boundrun.summary.evidence import CONTEXT, EVIDENCE
@@ -12,7 +13,6 @@ from boundrun.summary.findings import Finding
 from boundrun.summary.lines import Lines
 from boundrun.summary.page import WIDTH, Page
 from boundrun.summary.shapes import Shapes
-from boundrun.summary.text import fit
 
 # Content that does not fit stops at this size, at the default budget. Only a diff takes all the room.
 _ENOUGH, _USUAL_ROOM = 4400, 8000

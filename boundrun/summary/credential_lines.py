@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from boundrun.summary import credentials
+from boundrun.base import credentials
 from boundrun.summary.lines import Lines
 from boundrun.summary.page import Page
 

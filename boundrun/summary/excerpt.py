@@ -6,10 +6,11 @@ A small log is taken whole. Of a large one the start and the end are, and the mi
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from boundrun.summary.clean import cleaned, decoded
+from boundrun.base.clean import cleaned, decoded
+from boundrun.base.credentials import redacted
+from boundrun.base.text import CUT
 from boundrun.summary.clip import clipped
-from boundrun.summary.credentials import masked
-from boundrun.summary.text import CUT
+from boundrun.summary.lines import Excerpt
 
 PIECE_BYTES = 1 << 18
 WHOLE_BYTES = 3 << 20
@@ -18,24 +19,6 @@ LONGEST_LINE = 1 << 20
 _END_PIECES = 3
 _END_LINES = 3_000
 _ABRIDGED_CHARS = 20_000
-
-
-class Excerpt:
-    def __init__(self) -> None:
-        self.numbers: list[int] = []
-        self.texts: list[str] = []
-        self.total = 0
-        self.size = 0
-        self.repeats: dict[int, int] = {}  # by line number: how many like it were counted and not kept
-        self.thin_from = 0  # the line from which the middle got only a thin scan
-        self.thin_to = 0
-        self.uncounted_credentials = 0
-        self.is_focused = False  # on a CI log's failed steps
-
-    def add(self, lines: list[str]) -> None:
-        self.texts += lines
-        self.numbers += range(self.total + 1, self.total + 1 + len(lines))
-        self.total += len(lines)
 
 
 def excerpt_of(chunks: Iterable[bytes], redact: bool) -> Excerpt:
@@ -60,7 +43,7 @@ def excerpt_of(chunks: Iterable[bytes], redact: bool) -> Excerpt:
         excerpt.add(decoded(cleaned(piece)).split("\n")[:-1])
     excerpt.size = size
     if redact and excerpt.texts:
-        excerpt.texts = masked("\n".join(excerpt.texts)).split("\n")
+        excerpt.texts = redacted("\n".join(excerpt.texts)).split("\n")
     return excerpt
 
 

@@ -3,17 +3,16 @@
 from itertools import groupby
 from typing import Any
 
+from boundrun.base.text import fit
 from boundrun.summary.analysis import Analysis
-from boundrun.summary.page import Page
-from boundrun.summary.text import fit
 
 
-def explain(analysis: Analysis, page: Page | None) -> list[dict[str, Any]]:
+def explain(analysis: Analysis, page: dict[int, str] | None) -> list[dict[str, Any]]:
     """`page` is None if the output was printed whole."""
     lines, stretches, done = analysis.lines, [], 0
 
     def fate(index: int) -> tuple[bool, str, int]:
-        why = "printed whole" if page is None else page.reasons.get(index, "") if index in page else ""
+        why = "printed whole" if page is None else page.get(index, "")
         meaning = _meaning(analysis, index)
         rule = f"{meaning} ({why})" if why and why != meaning else meaning
         return page is None or index in page, rule, lines.numbers[index] - index

@@ -7,8 +7,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import compress, count
 
-from boundrun.summary.excerpt import Excerpt
-from boundrun.summary.lines import Lines
+from boundrun.summary.lines import Excerpt, Lines
 from boundrun.summary.rules import Handler, any_of
 from boundrun.summary.sieve import Sieve
 from boundrun.summary.steps import Steps

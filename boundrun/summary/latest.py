@@ -2,8 +2,8 @@
 
 import re
 
+from boundrun.base.clean import clean_lines
 from boundrun.summary import alarms
-from boundrun.summary.clean import clean_lines
 from boundrun.summary.clip import clipped
 
 _PROMPT = re.compile(r"(?i)(?:[?:>]|[\[(]y(?:es)?/n[^\])]{0,20}[\])])\s*$")

@@ -5,7 +5,6 @@ from __future__ import annotations
 from itertools import compress, count
 
 from boundrun.summary.clip import clipped
-from boundrun.summary.excerpt import Excerpt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,6 +12,24 @@ if TYPE_CHECKING:
 
 # Patterns never see more of a line than this, which bounds the time that any of them can take.
 MATCHED_CHARS = 1000
+
+
+class Excerpt:
+    def __init__(self) -> None:
+        self.numbers: list[int] = []
+        self.texts: list[str] = []
+        self.total = 0
+        self.size = 0
+        self.repeats: dict[int, int] = {}  # by line number: how many like it were counted and not kept
+        self.thin_from = 0  # the line from which the middle got only a thin scan
+        self.thin_to = 0
+        self.uncounted_credentials = 0
+        self.is_focused = False  # on a CI log's failed steps
+
+    def add(self, lines: list[str]) -> None:
+        self.texts += lines
+        self.numbers += range(self.total + 1, self.total + 1 + len(lines))
+        self.total += len(lines)
 
 
 class Lines:

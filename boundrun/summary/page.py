@@ -6,10 +6,10 @@ import itertools
 import re
 from bisect import bisect_left
 
+from boundrun.base.text import CUT, marked
 from boundrun.summary.clip import clipped
 from boundrun.summary.lines import Lines
 from boundrun.summary.plain import Body
-from boundrun.summary.text import CUT, marked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -120,7 +120,7 @@ class Page:
             done, note = number, self._notes.get(index)
         text = "".join(f"{line}\n" for line in printed + self._afterwords)
         body = Body(text if self.used <= self.room else "", len(self._order), lines.total, whole=False)
-        body.page = self
+        body.reasons = {index: self.reasons.get(index, "") for index in self._order}
         return body
 
     def _text(self, index: int, width: int) -> str:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from boundrun.summary.text import fit, marked
+from boundrun.base.text import fit, marked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-
-    from boundrun.summary.page import Page
 
 SHORT_BYTES = 2000
 _ORDINARY = bytes(range(32, 127)) + b"\t\n"
@@ -18,7 +16,7 @@ _LAST_BYTES = 1 << 16
 class Body:
     """The part of a summary that comes from the output."""
 
-    page: Page | None = None  # how its lines were chosen, if they were
+    reasons: dict[int, str] | None = None  # why each line was chosen, if they were
 
     def __init__(self, text: str, shown: int, lines: int, whole: bool) -> None:
         self.text, self.shown, self.lines, self.whole = text, shown, lines, whole
@@ -52,7 +50,7 @@ def _lines(data: bytes, redact: bool) -> list[str]:
         return []
     data = data.removesuffix(b"\n")
     if redact or data.translate(None, _ORDINARY):
-        from boundrun.summary.clean import clean_lines
+        from boundrun.base.clean import clean_lines
 
         return [marked(line) for line in clean_lines(data, redact)]
     return [marked(line) for line in data.decode().split("\n")]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
+from boundrun.base.text import fit
 from boundrun.summary.causes import Cause
 from boundrun.summary.findings import Finding
-from boundrun.summary.text import fit
 
 _TIME = re.compile(r"[\[(]?\d[\d:.,TZ/+-]*(?: ?m?s)?[\])]?")
 _CLOCK = re.compile(r"\d\d:\d\d[\d:.,]*|\d{4}-\d\d-\d\d")

@@ -9,10 +9,11 @@ from collections.abc import Iterable, Iterator
 from itertools import compress, count, filterfalse, islice
 from operator import not_
 
-from boundrun.summary import alarms, credentials
-from boundrun.summary.clean import cleaned, decoded
+from boundrun.base import credentials
+from boundrun.base.clean import cleaned, decoded
+from boundrun.summary import alarms
 from boundrun.summary.clip import clipped
-from boundrun.summary.excerpt import Excerpt
+from boundrun.summary.lines import Excerpt
 
 FULL_SCAN_BYTES = 32 << 20  # of shapes that are new
 _START_LINES = 500

@@ -7,12 +7,12 @@ import pytest
 
 from boundrun.audit.counts import overcount, totals
 from boundrun.audit.measures import context_ends
-from boundrun.audit.model import Call, Compaction, Conversation, Prompt, Thread, ToolResult, Usage, Weights
 from boundrun.audit.profile import profile
 from boundrun.audit.rent import quality, rent, thread_rents, waste
 from boundrun.audit.replay import replay
 from boundrun.audit.saving import would_have_saved
 from boundrun.audit.split import split
+from boundrun.hosts.conversation import Call, Compaction, Conversation, Prompt, Thread, ToolResult, Usage, Weights
 
 W = Weights()
 

@@ -7,8 +7,8 @@ from importlib.util import find_spec
 
 import pytest
 
-from boundrun.audit.model import Call, Compaction, Conversation, Thread, Usage
 from boundrun.audit.money import money
+from boundrun.hosts.conversation import Call, Compaction, Conversation, Thread, Usage
 
 needs_table = pytest.mark.skipif(not find_spec("genai_prices"), reason="needs the cost extra")
 WHEN = datetime(2026, 1, 15, tzinfo=UTC)

@@ -9,9 +9,9 @@ import pytest
 
 import boundrun
 from boundrun import handlers
-from boundrun.catalogue import Catalogue, built_in
+from boundrun.base.settings import Settings
 from boundrun.handlers import CUES
-from boundrun.settings import Settings
+from boundrun.rules.catalogue import Catalogue, built_in
 from boundrun.summary.analysis import analyse
 
 UPDATE = os.environ.get("UPDATE_GOLDEN")

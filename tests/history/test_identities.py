@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from boundrun.catalogue import Catalogue
+from boundrun.base.settings import Settings
 from boundrun.history.compare import Comparison
 from boundrun.history.failures import snapshot_of
-from boundrun.settings import Settings
+from boundrun.rules.catalogue import Catalogue
 from boundrun.summary.analysis import analyse
 
 SAMPLES = Path(__file__).parents[1] / "samples"

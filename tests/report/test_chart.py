@@ -1,6 +1,6 @@
-from boundrun.audit.model import Call, Compaction, Thread, Usage
-from boundrun.audit.report import words
-from boundrun.audit.report.chart import MOST_BARS, chart
+from boundrun.hosts.conversation import Call, Compaction, Thread, Usage
+from boundrun.report import words
+from boundrun.report.chart import MOST_BARS, chart
 from support import TOKEN
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from boundrun.audit.report.conversations import MOST_CHARTS, MOST_ROWS
-from boundrun.recent import MOST_RUNS
+from boundrun.report.conversations import MOST_CHARTS, MOST_ROWS
+from boundrun.report.recent import MOST_RUNS
 from support import TOKEN, as_json, wait_for
 
 REPORT = Path("boundrun-report.html")

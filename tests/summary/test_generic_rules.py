@@ -6,7 +6,7 @@ import re
 import pytest
 
 import boundrun
-from boundrun.summary import credentials
+from boundrun.base import credentials
 
 WORDS = [
     "account",

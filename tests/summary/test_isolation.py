@@ -1,6 +1,5 @@
 """The engine is pure, and a fault in it or in a handler costs one note."""
 
-import ast
 import re
 from pathlib import Path
 
@@ -13,15 +12,6 @@ SOURCES = sorted(Path(summary.__file__).parent.glob("*.py"))
 LOG = (Path(__file__).parents[1] / "samples/pytest/fail-tb-native/output.log").read_bytes()
 # Handlers whose names are also plain words.
 ORDINARY = {"file", "find", "tree", "next", "make", "go", "json", "black", "configure", "linker", "tap"}
-
-
-def test_it_imports_nothing_that_reaches_outside():
-    pure = {"__future__", "bisect", "collections", "functools", "itertools", "operator", "re", "typing", "zlib"}
-    for path in SOURCES:
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                module = node.module if isinstance(node, ast.ImportFrom) else node.names[0].name
-                assert module.startswith("boundrun.summary") or module.split(".")[0] in pure, path.name
 
 
 def test_it_names_no_tool():

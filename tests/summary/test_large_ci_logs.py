@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import boundrun
-from boundrun.catalogue import built_in
 from boundrun.handlers import CUES, SERVICES
+from boundrun.rules.catalogue import built_in
 from support import TOKEN
 
 PYTEST = (Path(__file__).parents[1] / "samples/pytest/fail/output.log").read_text()

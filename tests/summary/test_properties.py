@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import boundrun
+from boundrun.base.clean import clean_lines
 from boundrun.summary import analysis, excerpt, focus, sieve
-from boundrun.summary.clean import clean_lines
 
 SAMPLES = sorted((Path(__file__).parents[1] / "samples").glob("*/*/output.log"))
 PIECES = [

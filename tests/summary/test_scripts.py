@@ -2,8 +2,8 @@
 
 import pytest
 
-from boundrun.catalogue import Catalogue
-from boundrun.settings import Settings
+from boundrun.base.settings import Settings
+from boundrun.rules.catalogue import Catalogue
 from boundrun.summary.analysis import analyse
 from boundrun.summary.compose import compose
 

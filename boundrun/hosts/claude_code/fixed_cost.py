@@ -4,12 +4,22 @@ import json
 import os
 import re
 
-from boundrun.audit.setup import Document, Extension, Inventory
-from boundrun.hosts.fixed_cost import below, folders_down, front_matter, read, read_table, skills
-from boundrun.hosts.locate import folder_from, folder_of, slug_of
+from boundrun.base.folders import folder_from
+from boundrun.hosts.claude_code import HOST
+from boundrun.hosts.claude_code.locate import slug_of
+from boundrun.hosts.inventory import (
+    Document,
+    Extension,
+    Inventory,
+    below,
+    folders_down,
+    front_matter,
+    read,
+    read_table,
+    skills,
+)
 from boundrun.hosts.rows import table
 
-HOST = "claude-code"
 _MEMORY_LINES = 200
 _IMPORT_DEPTH = 5
 _CODE = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`", re.S | re.M)
@@ -17,7 +27,7 @@ _IMPORT = re.compile(r"(?<!\S)@((?:\\ |[^\s#\0])+)")
 
 
 def add_to(inventory: Inventory, project: str, folder: str) -> None:
-    home = folder_of("claude-code")
+    home = HOST.folder()
     seen: set[str] = set()
     for path in _instruction_files(home, project, folder):
         _add_with_imports(inventory, path, [], seen)
@@ -26,7 +36,9 @@ def add_to(inventory: Inventory, project: str, folder: str) -> None:
     for name, path, text in skills([os.path.join(place, "skills") for place in places], inventory):
         is_hidden = front_matter(text, "disable-model-invocation") == "true"
         listing = "" if is_hidden else f"{name}: {front_matter(text, 'description') or ''}"
-        inventory.extensions.append(Extension(HOST, "skill", name, path, listing, front_matter(text, "name") or ""))
+        inventory.extensions.append(
+            Extension(HOST.name, "skill", name, path, listing, front_matter(text, "name") or "")
+        )
     _add_servers(inventory, project, folder)
 
 
@@ -43,12 +55,12 @@ def _add_with_imports(inventory: Inventory, path: str, importers: list[str], see
         return
     seen.add(os.path.realpath(path))
     if importers:
-        inventory.documents.append(Document(HOST, "import", path, text, imported_by=importers[-1]))
+        inventory.documents.append(Document(HOST.name, "import", path, text, imported_by=importers[-1]))
     elif "/rules/" in path and front_matter(text, "paths"):  # loaded only once a matching file is touched
-        inventory.documents.append(Document(HOST, "instructions", path, "", text))
+        inventory.documents.append(Document(HOST.name, "instructions", path, "", text))
         return
     else:
-        inventory.documents.append(Document(HOST, "instructions", path, text))
+        inventory.documents.append(Document(HOST.name, "instructions", path, text))
     if len(importers) < _IMPORT_DEPTH:
         for name in _IMPORT.findall(_CODE.sub(" ", text)):
             target = os.path.join(os.path.dirname(path), os.path.expanduser(name.replace("\\ ", " ")))
@@ -65,9 +77,9 @@ def _add_memory(inventory: Inventory, home: str, project: str, folder: str) -> N
             continue
         if path == os.path.join(memory, "MEMORY.md"):
             rest = "".join(text.split("\n", _MEMORY_LINES)[_MEMORY_LINES:])
-            inventory.documents.append(Document(HOST, "memory", path, text[: len(text) - len(rest)], rest))
+            inventory.documents.append(Document(HOST.name, "memory", path, text[: len(text) - len(rest)], rest))
         else:
-            inventory.documents.append(Document(HOST, "topic", path, "", text))
+            inventory.documents.append(Document(HOST.name, "topic", path, "", text))
 
 
 def _add_servers(inventory: Inventory, project: str, folder: str) -> None:
@@ -81,4 +93,6 @@ def _add_servers(inventory: Inventory, project: str, folder: str) -> None:
     paths = {name: path for path, source in sources for name in table(source.get("mcpServers"))}
     lists = [source.get(key) for _, source in sources for key in ("disabledMcpServers", "disabledMcpjsonServers")]
     disabled = [name for names in lists if isinstance(names, list) for name in names]
-    inventory.extensions += [Extension(HOST, "mcp", name, path) for name, path in paths.items() if name not in disabled]
+    inventory.extensions += [
+        Extension(HOST.name, "mcp", name, path) for name, path in paths.items() if name not in disabled
+    ]

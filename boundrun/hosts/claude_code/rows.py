@@ -6,7 +6,7 @@ from boundrun.hosts.rows import ToolCall, ToolOutput, count, exit_after, string,
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from boundrun.audit.model import Kind
+    from boundrun.hosts.conversation import Kind
     from boundrun.hosts.rows import Row, Tokens
 
 # Each tool's kind, and the input that names its target.
@@ -26,6 +26,17 @@ _TOOLS: dict[str, tuple[Kind, str]] = {
     "WebSearch": ("other", "query"),
 }
 _NOT_TYPED = ("<local-command-", "<task-notification>", "<system-reminder>", "<bash-std", "[Request interrupted")
+
+# In every line that marks a compaction, and in every one that holds a call or a result.
+COMPACTION_CUE, CUES = b'"compact_boundary"', (b'"assistant"', b'"tool_result"')
+
+
+def is_subagents(row: Row) -> bool:
+    return bool(row.get("isSidechain"))
+
+
+def id_of(row: Row) -> str:
+    return string(row.get("uuid"))
 
 
 def is_row(row: Row) -> bool:

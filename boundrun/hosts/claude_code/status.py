@@ -1,53 +1,19 @@
-"""The figures of the status line, from Claude Code's payload. One that is not known is None."""
+"""What Claude Code's payloads say of the context. The status line's says the most."""
 
-from __future__ import annotations
-
-from boundrun.hosts.claude_code import gauge
-from boundrun.hosts.rows import string
-from boundrun.settings import BYTES_PER_TOKEN
-from boundrun.store import find, ledger_tail
-from boundrun.store.gauges import Held
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from boundrun.hosts.payload import Payload
-    from boundrun.settings import Settings
+from boundrun.hosts.claude_code.rows import tokens_in
+from boundrun.hosts.events import Gauge
+from boundrun.hosts.payload import Payload
+from boundrun.hosts.rows import count, string, table
 
 
-def figures(payload: Payload, settings: Settings) -> dict[str, Any]:
-    conversation = string(payload.get("session_id"))
-    window = gauge.remember_window(payload, settings)
-    follower = gauge.followed(payload, settings)
-    return {
-        "model": string(payload.get("model.display_name")) or string(payload.get("model.id")) or None,
-        "fill": gauge.fill(payload, follower, window),
-        "window_tokens": window,
-        "quality": follower.quality if follower else None,
-        "wasted_tokens": follower.tally.wasted if follower else None,
-        "compactions": len(follower.compactions) if follower else None,
-        "last_run": _last_run(conversation) if conversation else None,
-        "net_tokens": _net_tokens(conversation, settings) if conversation else None,
-    }
-
-
-def _last_run(conversation: str) -> dict[str, Any] | None:
-    record = next(find.of_conversation(conversation), None)
-    if record is None:
-        return None
-    if not record.finished:
-        status = "running" if record.is_running() else "killed"
-    else:
-        status = record.signal or ("logged" if record.exit is None else f"exit {record.exit}")
-    return {"id": record.id, "command": record.label, "exit": record.exit, "status": status}
-
-
-def _net_tokens(conversation: str, settings: Settings) -> int | None:
-    with Held(conversation, "saving", settings.keep_days) as held:
-        try:
-            net = ledger_tail.net_bytes(conversation, held.data)
-        except OSError:
-            return None
-        held.save()
-    return net // BYTES_PER_TOKEN
+def gauge_in(payload: Payload) -> Gauge:
+    gauge = Gauge()
+    gauge.conversation, gauge.transcript = string(payload.get("session_id")), string(payload.get("transcript_path"))
+    gauge.model = string(payload.get("model.display_name")) or string(payload.get("model.id"))
+    gauge.is_subagent = bool(payload.get("agent_id"))
+    gauge.window_tokens = count(payload.get("context_window.context_window_size"))
+    gauge.prompt_tokens = sum(tokens_in(table(payload.get("context_window.current_usage")))[:-1])
+    given = payload.get("context_window.used_percentage")
+    if isinstance(given, int | float) and not isinstance(given, bool) and 0 <= given < 1e9:
+        gauge.fill = min(100, round(given))
+    return gauge

@@ -6,15 +6,16 @@ import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from boundrun.audit.model import Call, Compaction, Conversation, Prompt, Thread, Usage
-from boundrun.hosts.claude_code import rows
+from boundrun.hosts.claude_code import HOST, rows
+from boundrun.hosts.conversation import Call, Compaction, Conversation, Prompt, Thread, Usage
 from boundrun.hosts.reading import Lines, Request, Source, label
 from boundrun.hosts.rows import ToolCall, count, parse, string, table, time_of
 
 if TYPE_CHECKING:
     from boundrun.hosts.rows import Row
 
-HOST = "claude-code"
+PROVIDER = "anthropic"
+FOLDER_NAMES = (".claude", "projects")
 
 _READ = ("assistant", "user", "system")
 _BOOKKEEPING = """
@@ -24,6 +25,15 @@ _BOOKKEEPING = """
 """
 _KNOWN = frozenset((*_READ, *_BOOKKEEPING.split()))
 _TAIL_BYTES = 1 << 18
+
+
+def usual_folders() -> list[str]:
+    return [HOST.folder("projects")]
+
+
+def first_fields(row: Row) -> dict[str, str] | None:
+    """None unless Claude Code wrote the row."""
+    return {} if rows.is_row(row) else None
 
 
 def read(sources: list[Source], lines: Lines, request: Request) -> list[Conversation]:
@@ -106,7 +116,7 @@ class _Reader:
         conversation = self.conversations.get(session)
         if conversation is None:
             main = self.threads[session, ""] = Thread(session)
-            conversation = self.conversations[session] = Conversation(session, HOST, "", path, [main])
+            conversation = self.conversations[session] = Conversation(session, HOST.name, "", path, [main])
         if not conversation.project:
             conversation.project = label(string(row.get("cwd")))
             self.unwanted.discard(session)

@@ -1,17 +1,15 @@
 """The working state that a Claude Code transcript shows."""
 
 import os
-from collections.abc import Iterable
 
-from boundrun.context.work import Work, whole_file_diff
 from boundrun.hosts.claude_code import rows
-from boundrun.hosts.rows import Row, ToolCall, ToolOutput, count, parse, string, table, tables, time_of
+from boundrun.hosts.rows import Row, ToolCall, ToolOutput, count, lines_of, parse, string, table, tables, time_of
+from boundrun.hosts.work import Work, whole_file_diff
 
 
-def read(lines: Iterable[bytes], folder: str) -> Work:
-    work = Work()
+def read(path: str, conversation: str, folder: str, work: Work) -> None:
     asked: dict[str, tuple[ToolCall, str, float]] = {}
-    for line in lines:
+    for line in lines_of(path):
         if not (b'"user"' in line or b'"tool_use"' in line) or not (row := parse(line)) or row.get("isSidechain"):
             continue
         folder, now = string(row.get("cwd")) or folder, time_of(row)
@@ -22,7 +20,6 @@ def read(lines: Iterable[bytes], folder: str) -> Work:
         for output in rows.tool_outputs(row):
             if output.id in asked:
                 _take(work, *asked.pop(output.id), output, table(row.get("toolUseResult")))
-    return work
 
 
 def _take(work: Work, call: ToolCall, folder: str, began: float, output: ToolOutput, details: Row) -> None:

@@ -1,14 +1,18 @@
-"""Codex's hooks. Commands reach boundrun through the shims, so no event of a tool needs an answer."""
+"""Codex's hook payloads. Commands reach boundrun through the shell, so no event of a tool matters."""
 
+import os
+
+from boundrun.hosts.common_events import TURNS, turn_in
+from boundrun.hosts.events import Event
 from boundrun.hosts.payload import Payload
 
 
-def answer(payload: Payload) -> dict[str, object] | None:
-    settings = payload.settings()
-    if not settings.routes_act or payload.get("hook_event_name") not in ("SessionStart", "PreCompact", "SessionEnd"):
-        return None
-    from boundrun.hosts import lifecycle
+def is_its(payload: Payload) -> bool:
+    return bool(payload.get("turn_id")) or os.path.basename(str(payload.get("transcript_path"))).startswith("rollout-")
 
+
+def event_in(payload: Payload) -> Event | None:
+    if payload.get("hook_event_name") not in TURNS:
+        return None
     # A subagent's `session_id` is its parent's.
-    thread = payload.text("agent_id" if payload.get("agent_id") else "session_id")
-    return lifecycle.answer("codex", thread, payload, settings)
+    return turn_in(payload, payload.text("agent_id" if payload.get("agent_id") else "session_id"))

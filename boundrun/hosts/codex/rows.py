@@ -6,7 +6,7 @@ from boundrun.hosts.rows import ToolCall, ToolOutput, count, exit_after, parse_t
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from boundrun.audit.model import Kind
+    from boundrun.hosts.conversation import Kind
     from boundrun.hosts.rows import Row, Tokens
 
 SCRIPT_TOOL = "exec"  # code mode's only tool: JavaScript that calls the others

@@ -1,239 +1,62 @@
-"""Codex's set-up: shims, put first on PATH by the login profile or by the project's configuration, and hooks."""
+"""Codex's set-up: shims, and hooks."""
 
 import ast
-import glob
 import itertools
 import os
-import pwd
-import re
-import shutil
-import subprocess
+import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
-from shlex import quote
 from typing import Any
 
-import tomlkit
+from boundrun.base.files import matching, text_or_empty
+from boundrun.hosts.codex import HOST
+from boundrun.hosts.common_events import TURNS
+from boundrun.hosts.parts import Finding, Hooks, Rule, Setup, Shims
+from boundrun.hosts.rows import table
 
-from boundrun.hosts.install import hook_table, launchers
-from boundrun.hosts.install.edits import SHELL_MARKS, Edit, Plan, block
-from boundrun.hosts.install.findings import Finding, blanket_rule, covers_any_command
-from boundrun.hosts.install.host import Host
-from boundrun.hosts.install.sample import Sample
-from boundrun.hosts.install.scope import Scope, names_launcher, text_or_empty
-from boundrun.hosts.locate import folder_from, folder_of
-
-# No interpreters: they run anything, and some find their own files through the name that they were called by.
-PROGRAMS = (
-    *("npm", "npx", "pnpm", "yarn", "bun", "deno", "tsc", "eslint", "jest", "vitest"),
-    *("pytest", "tox", "nox", "mypy", "pyright", "ruff", "flake8", "pylint", "pip", "pip3", "uv", "poetry"),
-    *("cargo", "go", "golangci-lint", "make", "cmake", "ctest", "ninja", "meson", "bazel", "just", "pre-commit"),
-    *("mvn", "gradle", "sbt", "dotnet", "swift", "xcodebuild", "bundle", "rake", "rspec", "composer", "phpunit", "mix"),
-)
-EVENTS = dict.fromkeys(("SessionStart", "PreCompact", "SessionEnd"))
 _PROJECT_FILE = ".codex/config.toml"
-_PATH_TABLES = ("shell_environment_policy", "set")
-_SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 
 
-def _folder() -> str:
-    return folder_of("codex")
-
-
-def _hooks_file(scope: Scope) -> str:
-    return os.path.join(os.path.join(scope.project, ".codex") if scope.is_project else _folder(), "hooks.json")
-
-
-def _plan(scope: Scope) -> Plan:
-    shims = scope.own("bin")
-    config = os.path.join(scope.project, _PROJECT_FILE) if scope.is_project else os.path.join(_folder(), "config.toml")
-    written_out = _path_setting(config)
-    found = _installed_programs(written_out or "")
-    edits = [launchers.codex_shim(os.path.join(shims, name), name in found) for name in PROGRAMS]
-    notes = [f"Restart Codex. Shims: {', '.join(found) or 'none'}. Run this again after installing another tool."]
-    if scope.is_project:
-        edits.append(_config_edit(config, shims, _path_setting(os.path.join(_folder(), "config.toml"))))
-        notes.append(f"Trust this project in Codex, which otherwise ignores {_PROJECT_FILE}.")
-        notes.append(f"Keep {_PROJECT_FILE} out of version control: it has this machine's PATH written out.")
-    else:
-        edits += _profile_edits(shims)
-        if written_out is not None:  # it would override the profile's
-            edits.append(_config_edit(config, shims, None))
-    hooks, command = _hooks_file(scope), launchers.hook_command(scope)
-    edits.append(launchers.hook(scope.own("hook"), "codex"))
-    edits.append(Edit(hooks, lambda text: hook_table.add(text, EVENTS, command), hook_table.strip, 0o600))
-    notes.append("In Codex, run /hooks and trust boundrun's. Until then no brief is delivered after a compaction.")
-    farewell = "Restart Codex. In a shell that is open, `hash -r` forgets the deleted shims."
-    colon = f"PATH cannot hold {shims}, which has a colon; set CODEX_HOME to a folder without one"
-    return Plan(edits, notes, [farewell], colon if ":" in shims else None)
-
-
-def _without_shims(path: str) -> list[str]:
-    return [folder for folder in path.split(":") if not names_launcher(folder, "bin")]
-
-
-def _installed_programs(written_out: str) -> list[str]:
-    """A shim for a missing program would make it look installed, and so would one for a project's own tool."""
-    venv = os.path.join(os.environ.get("VIRTUAL_ENV", ""), "bin")
-    folders = [*_without_shims(f"{os.environ.get('PATH', '')}:{written_out}"), *_SYSTEM_PATH]
-    lasting = [each for each in folders if os.path.isabs(each) and each != venv and "/node_modules/.bin" not in each]
-    return [name for name in PROGRAMS if shutil.which(name, path=":".join(lasting))]
-
-
-def _profile_edits(shims: str) -> list[Edit]:
-    """bash reads only the first of its login files. Codex also reads the rc file, which may put folders in front."""
-    bash = [os.path.expanduser(f"~/{name}") for name in (".bash_profile", ".bash_login", ".profile", ".bashrc")]
-    zsh = [os.path.join(folder_from("ZDOTDIR", "~"), name) for name in (".zprofile", ".zshrc")]
-    wanted = [next(filter(os.path.exists, bash[:3]), bash[2]), *filter(os.path.exists, (bash[3], *zsh))]
-    if any(shell.endswith("zsh") for shell in (os.environ.get("SHELL", ""), _login_shell())):
-        wanted.append(zsh[0])
-    body = (
-        "# Shims for Codex; elsewhere they run the real program. Undo: boundrun init codex --remove\n"
-        f'case "$PATH" in {quote(shims)}:*) ;; *) export PATH={quote(shims)}:"$PATH" ;; esac\n'
+def setup(project: str, is_project: bool) -> Setup:
+    folders = [HOST.folder(), os.path.join(project, ".codex")]
+    config, hooks = (os.path.join(folders[is_project], name) for name in ("config.toml", "hooks.json"))
+    cautions = [
+        f"Trust this project in Codex, which otherwise ignores {_PROJECT_FILE}.",
+        f"Keep {_PROJECT_FILE} out of version control: it has this machine's PATH written out.",
+    ] * is_project
+    return Setup(
+        "PATH shims",
+        _PROJECT_FILE,
+        [Shims(config, HOST.folder("config.toml")), Hooks(hooks, dict.fromkeys(TURNS))],
+        [*cautions, "In Codex, run /hooks and trust boundrun's. Until then no brief is delivered after a compaction."],
+        lambda: _allow_rules(folders),
+        lambda: _hindrances(hooks, project if is_project else None),
     )
-    return [block(path, SHELL_MARKS, body if path in wanted else None) for path in (*bash, *zsh)]
 
 
-def _login_shell() -> str:
-    try:
-        return pwd.getpwuid(os.getuid()).pw_shell
-    except KeyError:
-        return ""
-
-
-def _path_in(text: str) -> str | None:
-    value: Any = tomlkit.parse(text).unwrap()
-    for key in (*_PATH_TABLES, "PATH"):
-        if not isinstance(value, dict):
-            raise ValueError(f"{'.'.join(_PATH_TABLES)} is not a table")
-        value = value.get(key, {})
-    return value if isinstance(value, str) else None
-
-
-def _path_setting(config: str) -> str | None:
-    try:
-        return _path_in(text_or_empty(config))
-    except ValueError:
-        return None
-
-
-def _config_edit(config: str, shims: str, users_path: str | None) -> Edit:
-    """A PATH that we wrote out ends with the shims too, by which it is told from one that we only put them before."""
-
-    def add(text: str) -> str:
-        present = _path_in(text)
-        if present is None:
-            folders = filter(os.path.isabs, _without_shims(users_path or os.environ.get("PATH", os.defpath)))
-            return _with_path(text, ":".join([shims, *dict.fromkeys(folders), shims]))
-        if present.startswith(shims + ":"):
-            return text
-        return _with_path(
-            text, ":".join([shims, *_without_shims(present), *([shims] if _is_all_ours(present) else [])])
-        )
-
-    def strip(text: str) -> str:
-        present = _path_in(text)
-        if present is None or not names_launcher(present, "bin"):
-            return text
-        return _with_path(text, None if _is_all_ours(present) else ":".join(_without_shims(present)))
-
-    return Edit(config, add, strip, 0o600)
-
-
-def _is_all_ours(path: str) -> bool:
-    folders = path.split(":")
-    return names_launcher(folders[0], "bin") and names_launcher(folders[-1], "bin")
-
-
-def _with_path(text: str, path: str | None) -> str:
-    document: Any = tomlkit.parse(text)
-    outer, inner = _PATH_TABLES
-    if path is None:
-        del document[outer][inner]["PATH"]
-        if not document[outer][inner]:
-            del document[outer][inner]
-        if not document[outer]:
-            del document[outer]
-    elif outer not in document:
-        document[outer] = {inner: {"PATH": path}}
-    elif inner not in document[outer]:
-        table = tomlkit.inline_table()
-        table["PATH"] = path
-        document[outer][inner] = table
-    else:
-        document[outer][inner]["PATH"] = path
-    edited = tomlkit.dumps(document)
-    return re.sub(r"\r?\n", "\r\n", edited) if text.count("\r\n") == text.count("\n") > 0 else edited
-
-
-def _shimmed(scope: Scope) -> list[str]:
-    return [name for name in PROGRAMS if os.path.exists(scope.own("bin", name))]
-
-
-def _run_sample(scope: Scope, sample: Sample) -> str:
-    if not (names := _shimmed(scope)):
-        raise ValueError("none of the programs that get a shim is installed")
-    path = ":".join([scope.own("bin"), sample.stand_in_for(names[0]), *_SYSTEM_PATH])
-    environment = {"PATH": path, "CODEX_THREAD_ID": "doctor", "CODEX_TOOL_CALL_ID": "doctor"}
-    return sample.run(["/bin/sh", "-c", f"{names[0]} test"], environment)
-
-
-def _check_reach(scope: Scope) -> Iterator[Finding]:
-    names = _shimmed(scope)
-    uncovered = "other programs, one called by its path (./gradlew), `python -m`, tools of an activated venv"
-    yield Finding("note", f"shims cover {', '.join(names) or 'nothing'}. Not covered: {uncovered}")
-    # Only Codex can tell whether the trust still fits the hook's present text.
-    if not any(str(key).startswith(f"{_hooks_file(scope)}:") for key in _users_setting("hooks", "state")):
-        yield Finding("note", "the hooks are not trusted, so no brief is delivered", "run /hooks in Codex")
-    projects_path = _path_setting(os.path.join(scope.project, _PROJECT_FILE))
-    if projects_path is not None and not names_launcher(projects_path, "bin"):
-        yield Finding(
-            "problem", f"{_PROJECT_FILE} sets a PATH without the shims", "run `boundrun init codex --project`"
-        )
-    elif scope.is_project:
-        yield from _check_trust(scope.project)
-    elif _path_setting(os.path.join(_folder(), "config.toml")) is None:
-        yield from _check_login_shell(scope, names)
-
-
-def _users_setting(*keys: str) -> dict[str, object]:
+def _users_setting(*keys: str) -> dict[str, Any]:
     """A table of the user's configuration; empty if there is none."""
     try:
-        value: Any = tomlkit.parse(text_or_empty(os.path.join(_folder(), "config.toml"))).unwrap()
-        for key in keys:
-            value = value[key]
-        return dict(value)
-    except (ValueError, KeyError, TypeError):
+        value = tomllib.loads(text_or_empty(HOST.folder("config.toml")))
+    except ValueError:
         return {}
+    for key in keys:
+        value = table(value.get(key))
+    return value
 
 
-def _check_trust(project: str) -> Iterator[Finding]:
-    if _users_setting("projects", project).get("trust_level") != "trusted":
+def _hindrances(hooks: str, project: str | None) -> Iterator[Finding]:
+    # Only Codex can tell whether the trust still fits the hook's present text.
+    if not any(key.startswith(f"{hooks}:") for key in _users_setting("hooks", "state")):
+        yield Finding("note", "the hooks are not trusted, so no brief is delivered", "run /hooks in Codex")
+    if project and _users_setting("projects", project).get("trust_level") != "trusted":
         yield Finding("note", f"Codex reads {_PROJECT_FILE} only in a trusted project", "start Codex here and trust it")
 
 
-def _check_login_shell(scope: Scope, names: list[str]) -> Iterator[Finding]:
-    shells = (os.environ.get("SHELL", ""), _login_shell())
-    shell = next((each for each in shells if each.endswith(("bash", "zsh"))), "/bin/sh")
-    environment = {**os.environ, "PATH": ":".join(_without_shims(os.environ.get("PATH", os.defpath)))}
-    argv = [shell, "-lc", 'printf "\\n%s" "$PATH"']
-    try:
-        asked = subprocess.run(argv, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=30)
-    except (OSError, subprocess.TimeoutExpired):
-        yield Finding("note", f"{shell} did not tell its PATH, so it is not known whether it finds the shims")
-        return
-    path = os.fsdecode(asked.stdout).rpartition("\n")[2]
-    if missed := [name for name in names if shutil.which(name, path=path) != scope.own("bin", name)]:
-        message = f"a login shell does not reach the shims for {', '.join(missed)}"
-        yield Finding("problem", message, "move boundrun's block below whatever else sets PATH in your profile")
-
-
-def _check_rules(project: str) -> Iterator[Finding]:
-    for folder in dict.fromkeys((_folder(), os.path.join(project, ".codex"))):
-        for path in sorted(glob.glob(os.path.join(glob.escape(folder), "rules", "*.rules"))):
-            for prefix in _allowed_prefixes(text_or_empty(path)):
-                if covers_any_command(prefix + " *"):
-                    yield blanket_rule(path, prefix, 'prefix_rule(pattern=["boundrun", "show"], decision="allow")')
+def _allow_rules(folders: list[str]) -> Iterator[Rule]:
+    for path in (path for folder in dict.fromkeys(folders) for path in matching(folder, "rules/*.rules")):
+        for prefix in _allowed_prefixes(text_or_empty(path)):
+            yield Rule(path, prefix, prefix + " *", 'prefix_rule(pattern=["boundrun", "show"], decision="allow")')
 
 
 def _allowed_prefixes(rules: str) -> Iterator[str]:
@@ -248,6 +71,3 @@ def _allowed_prefixes(rules: str) -> Iterator[str]:
             if given.get("decision", "allow") == "allow":
                 choices = [[word] if isinstance(word, str) else word for word in given["pattern"]]
                 yield from map(" ".join, itertools.product(*choices))
-
-
-CODEX = Host("codex", "PATH shims", ("codex",), _folder, _PROJECT_FILE, _plan, _run_sample, _check_rules, _check_reach)

@@ -7,15 +7,17 @@ import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from boundrun.audit.model import Call, Compaction, Conversation, Prompt, Thread, Usage
-from boundrun.hosts.codex import rows
+from boundrun.hosts.codex import HOST, rows
+from boundrun.hosts.conversation import Call, Compaction, Conversation, Prompt, Thread, Usage
 from boundrun.hosts.reading import Lines, Request, Source, label
 from boundrun.hosts.rows import ToolCall, ToolOutput, count, string, table, whole
 
 if TYPE_CHECKING:
     from boundrun.hosts.rows import Row, Tokens
 
-HOST = "codex"
+PROVIDER = "openai"
+FOLDER_NAMES = (".codex", "sessions", "archived_sessions")
+_LONGEST_FIELD = 4096
 
 _KNOWN = frozenset(
     ("session_meta", "turn_context", "response_item", "event_msg", "token_usage_record", "compacted", "world_state")
@@ -35,6 +37,19 @@ class _History:
     marks: dict[int, float] = field(default_factory=dict)  # the hash of each total, result and so on, and its time
 
 
+def usual_folders() -> list[str]:
+    return [HOST.folder(name) for name in FOLDER_NAMES[1:]]
+
+
+def first_fields(row: Row) -> dict[str, str] | None:
+    """The short strings of a thread's first row. None unless Codex wrote the row."""
+    if not rows.is_row(row):
+        return None
+    meta = row["payload"] if row["type"] == "session_meta" else {}
+    fields = {**table(table(table(meta.get("source")).get("subagent")).get("thread_spawn")), **meta}
+    return {key: text for key, value in fields.items() if 0 < len(text := string(value)) < _LONGEST_FIELD}
+
+
 def read(sources: list[Source], lines: Lines, request: Request) -> list[Conversation]:
     conversations: dict[str, Conversation] = {}
     histories: dict[str, _History] = {}
@@ -48,7 +63,7 @@ def read(sources: list[Source], lines: Lines, request: Request) -> list[Conversa
             root = _root(source, histories)
             if root not in conversations:
                 main = Thread(root)
-                conversations[root] = Conversation(root, HOST, label(meta.get("cwd", "")), source.path, [main])
+                conversations[root] = Conversation(root, HOST.name, label(meta.get("cwd", "")), source.path, [main])
             conversation = conversations[root]
             if root != name:
                 conversation.threads.append(Thread(name, is_subagent=True))

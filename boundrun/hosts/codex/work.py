@@ -1,19 +1,18 @@
 """The working state that a Codex transcript shows. Its `item` rows say the same for direct tools and for code mode."""
 
 import os
-from collections.abc import Iterable
 from urllib.parse import unquote
 
-from boundrun.context.work import Work, whole_file_diff
 from boundrun.hosts.codex import rows
-from boundrun.hosts.rows import Row, parse, string, table, tables, text_of, time_of
+from boundrun.hosts.rows import Row, lines_of, parse, string, table, tables, text_of, time_of
+from boundrun.hosts.work import Work, whole_file_diff
 
 _CUES = (b'"item_completed"', b'_call"', b'"session_meta"', b'"turn_context"', b'"user_message"')
 
 
-def read(lines: Iterable[bytes], folder: str) -> Work:
-    work, began = Work(), 0.0
-    for line in lines:
+def read(path: str, conversation: str, folder: str, work: Work) -> None:
+    began = 0.0
+    for line in lines_of(path):
         if not any(cue in line for cue in _CUES) or not (row := parse(line)):
             continue
         folder, item = string(table(row.get("payload")).get("cwd")) or folder, rows.item(row)
@@ -29,13 +28,12 @@ def read(lines: Iterable[bytes], folder: str) -> Work:
             place = unquote(string(item.get("cwd")).removeprefix("file://")) or folder
             work.ran(command.text, place, began, command.exit, command.output)
         elif item.get("type") == "FileChange" and item.get("status") == "completed":
-            for path, change in table(item.get("changes")).items():
+            for name, change in table(item.get("changes")).items():
                 moved_to = string(table(change).get("move_path"))
-                work.edited(os.path.join(folder, moved_to or path), time_of(row), _diff(table(change)))
+                work.edited(os.path.join(folder, moved_to or name), time_of(row), _diff(table(change)))
         elif item.get("type") == "McpToolCall":
             name = f"{string(item.get('server'))} {string(item.get('tool'))}"
             work.saw(name, text_of(table(item.get("result")).get("content")))
-    return work
 
 
 def _diff(change: Row) -> str:

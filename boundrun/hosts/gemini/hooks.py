@@ -2,19 +2,24 @@
 
 import os
 
-from boundrun import files
-from boundrun.hosts import automatic
+from boundrun.base import files
+from boundrun.base.project import resolved
+from boundrun.hosts.events import Event, Finished
 from boundrun.hosts.payload import Payload
-from boundrun.project import resolved
-from boundrun.shell import as_argv
 
+_EVENTS = ("BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent", "PreCompress")
 _OPEN, _CLOSE = "<untrusted_context>\n", "\n</untrusted_context>"
 _OUTPUT, _EXIT, _SIGNAL = "Output: ", "Exit Code: ", "Signal: "
 _TRAILERS = ("Process Group PGID: ", "Background PIDs: ", _SIGNAL, _EXIT)
 _LIFE_S = 3600
 
 
-def answer(payload: Payload) -> dict[str, object] | None:
+def is_its(payload: Payload) -> bool:
+    transcript = os.path.basename(str(payload.get("transcript_path")))
+    return payload.get("hook_event_name") in _EVENTS or transcript.startswith("session-")
+
+
+def event_in(payload: Payload) -> Event | None:
     if payload.get("hook_event_name") != "AfterTool" or payload.get("tool_name") != "run_shell_command":
         return None
     content = payload.text("tool_response.llmContent")
@@ -23,23 +28,39 @@ def answer(payload: Payload) -> dict[str, object] | None:
         return None
     output, trailers = _parts(report.removeprefix(_OUTPUT), payload.get("tool_response.returnDisplay"))
     folder = resolved(payload.text("cwd"), payload.get("tool_input.dir_path"))
-    job = automatic.new_job("gemini", payload.get("session_id"), as_argv(payload.text("tool_input.command")), folder)
-    if job is None or not os.path.isabs(transcript := payload.text("transcript_path")):
+    if not os.path.isabs(transcript := payload.text("transcript_path")):
         return None
-    job.record.exit = (
-        128 + int(trailers[_SIGNAL]) if trailers.get(_SIGNAL, "").isdecimal() else int(trailers.get(_EXIT, 0))
-    )
-    summary = automatic.summary_of_captured(job, [output.encode(errors="replace"), b"\n"])
-    if summary is None:
-        return None
-    # The one place outside the project from which Gemini will read.
-    summaries = os.path.join(os.path.dirname(os.path.dirname(transcript)), "boundrun")
-    path = os.path.join(summaries, f"{os.urandom(6).hex()}.txt")
-    kept = "".join(f"{label}{value}\n" for label, value in reversed(trailers.items()))
-    text = (summary + kept).rstrip("\n")
-    files.replace(path, (text if report == content else _OPEN + text + _CLOSE).encode())
-    files.remove_older(summaries, _LIFE_S)
-    return payload.reply(tailToolCallRequest={"name": "read_file", "args": {"file_path": path}})
+
+    def reply(summary: str) -> dict[str, object]:
+        # The one place outside the project from which Gemini will read.
+        summaries = os.path.join(os.path.dirname(os.path.dirname(transcript)), "boundrun")
+        path = os.path.join(summaries, f"{os.urandom(6).hex()}.txt")
+        kept = "".join(f"{label}{value}\n" for label, value in reversed(trailers.items()))
+        text = (summary + kept).rstrip("\n")
+        files.replace(path, (text if report == content else _OPEN + text + _CLOSE).encode())
+        files.remove_older(summaries, _LIFE_S)
+        return payload.reply(tailToolCallRequest={"name": "read_file", "args": {"file_path": path}})
+
+    status = 128 + int(trailers[_SIGNAL]) if trailers.get(_SIGNAL, "").isdecimal() else int(trailers.get(_EXIT, 0))
+    chunks = [output.encode(errors="replace"), b"\n"]
+    return Finished(payload.get("session_id"), payload.text("tool_input.command"), folder, status, chunks, reply)
+
+
+def sample(command: str, output: str, status: int, folder: str) -> dict[str, object]:
+    content = f"{_OPEN}{_OUTPUT}{output}{_EXIT}{status}\nProcess Group PGID: 1{_CLOSE}"
+    return {
+        "hook_event_name": "AfterTool",
+        "session_id": "doctor",
+        "transcript_path": os.path.join(folder, "chats", "session.jsonl"),
+        "cwd": folder,
+        "tool_name": "run_shell_command",
+        "tool_input": {"command": command},
+        "tool_response": {"llmContent": content, "returnDisplay": output},
+    }
+
+
+def delivered(reply: Payload) -> str:
+    return files.text_or_empty(reply.get("hookSpecificOutput.tailToolCallRequest.args.file_path") or "")
 
 
 def _parts(report: str, displayed: object) -> tuple[str, dict[str, str]]:

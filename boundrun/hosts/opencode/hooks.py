@@ -1,58 +1,93 @@
-"""What opencode's plugin passes on."""
+"""What opencode's plugin passes on. A reply holds the fields of the plugin's `output` that change."""
 
-from functools import partial
+from __future__ import annotations
 
-from boundrun.files import CHUNK_BYTES
-from boundrun.hosts.payload import Payload
-from boundrun.project import resolved
-from boundrun.settings import Settings
-from boundrun.shell import as_argv
+from boundrun.base.project import resolved
+from boundrun.hosts.common_events import in_blocks, saved_chunks, saved_text
+from boundrun.hosts.events import Event, FileRead, Finished, Reader, ToolAnswered, Turn
 
-_TURNS = ("session.created", "experimental.session.compacting", "session.compacted", "session.idle")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from boundrun.hosts.events import Stage
+    from boundrun.hosts.payload import Payload
+
+_STAGES: dict[str, Stage] = {
+    "session.created": "started",
+    "experimental.session.compacting": "compacting",
+    "session.compacted": "compacted",
+    "session.idle": "paused",
+}
+# These give instructions, answers and diagnostics, which were written to be read in full.
+_LEFT_ALONE = ("skill", "task", "question", "todoread", "todowrite", "edit", "write", "apply_patch")
 
 
-def answer(payload: Payload) -> dict[str, object] | None:
-    event = payload.get("hook_event_name")
-    if event == "tool.execute.after" and payload.get("input.tool") == "bash":
-        return _after_command(payload)
-    settings = payload.settings()
-    if not settings.routes_act:
+def is_its(payload: Payload) -> bool:
+    return "." in str(payload.get("hook_event_name"))
+
+
+def event_in(payload: Payload) -> Event | None:
+    event, tool = payload.text("hook_event_name"), payload.get("input.tool")
+    if event in _STAGES:
+        return Turn(_STAGES[event], payload.text("input.sessionID"), None, lambda text: {"context": text})
+    if event != "tool.execute.after" or tool in _LEFT_ALONE:
         return None
-    if event == "tool.execute.after" and (settings.replace_rereads or settings.replace_results):
-        from boundrun.hosts.opencode import replace
-
-        return replace.answer(payload, settings)
-    return _at_a_turn(event, payload, settings) if event in _TURNS else None
+    return _command(payload) if tool == "bash" else _read(payload) if tool == "read" else _answer(payload)
 
 
-def _at_a_turn(event: str, payload: Payload, settings: Settings) -> dict[str, object] | None:
-    from boundrun.hosts import briefing, lifecycle
-
-    subject = briefing.subject_called(payload.text("input.sessionID"), "opencode")
-    text = None
-    if event == "session.created":
-        text = lifecycle.started(subject, settings, is_new=True)
-    elif event == "session.compacted":
-        text = lifecycle.compacted(subject, settings)
-    else:
-        lifecycle.paused(subject, settings, is_compacting=event != "session.idle")
-    return {"context": text} if text else None
+def _output(text: str) -> dict[str, object]:
+    return {"output": text}
 
 
-def _after_command(payload: Payload) -> dict[str, object] | None:
-    from boundrun.hosts import automatic
-
-    folder = resolved(payload.text("cwd"), payload.get("input.args.workdir"))
-    job = automatic.new_job(
-        "opencode", payload.get("input.sessionID"), as_argv(payload.text("input.args.command")), folder
-    )
+def _command(payload: Payload) -> Finished | None:
     status = payload.get("output.metadata.exit")
-    if job is None or not isinstance(status, int):  # with no status it was cut short, which opencode says in the output
+    if not isinstance(status, int):  # it was cut short, which opencode says in the output
         return None
-    job.record.exit = status
-    if payload.get("output.metadata.truncated"):
-        with open(payload.text("output.metadata.outputPath"), "rb") as file:
-            summary = automatic.summary_of_captured(job, iter(partial(file.read, CHUNK_BYTES), b""))
-    else:
-        summary = automatic.summary_of_captured(job, [payload.text("output.output").encode(errors="replace")])
-    return {"output": summary} if summary else None
+    is_saved = payload.get("output.metadata.truncated")
+    return Finished(
+        payload.get("input.sessionID"),
+        payload.text("input.args.command"),
+        resolved(payload.text("cwd"), payload.get("input.args.workdir")),
+        status,
+        saved_chunks(payload.text("output.metadata.outputPath"))
+        if is_saved
+        else [payload.text("output.output").encode(errors="replace")],
+        _output,
+    )
+
+
+def _read(payload: Payload) -> FileRead | None:
+    """A subagent has a conversation of its own here."""
+    is_part = any(payload.get(f"input.args.{key}") is not None for key in ("offset", "limit"))
+    if payload.get("output.metadata.display.type") != "file" or is_part or payload.get("output.metadata.truncated"):
+        return None
+    # What follows the file, such as instructions that the client found beside it, has to arrive all the same.
+    rest = payload.text("output.output").rpartition("\n</content>")[2].lstrip("\n")
+    return FileRead(
+        Reader(payload.text("input.sessionID"), "opencode's read"),
+        payload.text("output.metadata.display.path"),
+        payload.text("output.metadata.display.text") + "\n",
+        lambda change: _output(change + rest),
+    )
+
+
+def _answer(payload: Payload) -> ToolAnswered:
+    conversation, tool = payload.text("input.sessionID"), payload.text("input.tool")
+    if isinstance(blocks := payload.get("output.content"), list):  # an MCP server's
+        return in_blocks(conversation, tool, blocks, lambda new: {"content": new})
+    path = payload.get("output.metadata.truncated") and payload.get("output.metadata.outputPath")
+    return ToolAnswered(
+        conversation, tool, lambda: saved_text(path) if path else payload.text("output.output"), _output
+    )
+
+
+def sample(command: str, output: str, status: int, folder: str) -> dict[str, object]:
+    return {
+        "hook_event_name": "tool.execute.after",
+        "cwd": folder,
+        "input": {"tool": "bash", "sessionID": "doctor", "callID": "doctor", "args": {"command": command}},
+        "output": {"output": output, "metadata": {"exit": status, "truncated": False}},
+    }
+
+
+def delivered(reply: Payload) -> str:
+    return str(reply.get("output") or "")

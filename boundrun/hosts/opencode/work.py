@@ -5,8 +5,8 @@ import sqlite3
 from contextlib import closing
 from urllib.parse import quote
 
-from boundrun.context.work import Work, whole_file_diff
 from boundrun.hosts.rows import Row, count, parse_text, string, table, tables, whole
+from boundrun.hosts.work import Work, whole_file_diff
 
 _PARTS = """
     SELECT json_extract(message.data, '$.role'), part.data, part.time_created
@@ -15,10 +15,9 @@ _PARTS = """
 """
 
 
-def read(database: str, conversation: str, folder: str) -> Work:
-    work = Work()
+def read(path: str, conversation: str, folder: str, work: Work) -> None:
     try:
-        with closing(sqlite3.connect(f"file:{quote(database)}?mode=ro", uri=True, timeout=2)) as connection:
+        with closing(sqlite3.connect(f"file:{quote(path)}?mode=ro", uri=True, timeout=2)) as connection:
             for role, data, created in connection.execute(_PARTS, [conversation]):
                 part, when = parse_text(string(data)) or {}, count(created) / 1000
                 work.began = work.began or when
@@ -28,8 +27,7 @@ def read(database: str, conversation: str, folder: str) -> Work:
                 elif part.get("type") == "tool" and state.get("status") == "completed":
                     _take(work, string(part.get("tool")), state, folder, when)
     except sqlite3.Error as error:
-        raise OSError(f"{database}: {error}") from error
-    return work
+        raise OSError(f"{path}: {error}") from error
 
 
 def _take(work: Work, tool: str, state: Row, folder: str, when: float) -> None:

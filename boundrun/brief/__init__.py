@@ -1,0 +1,1 @@
+"""A conversation's working state, for after a compaction or a crash."""

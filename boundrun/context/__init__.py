@@ -1,1 +1,0 @@
-"""Keeps what enters a context small, and what matters across its compaction: outlines, re-reads, the brief."""

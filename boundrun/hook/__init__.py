@@ -1,0 +1,1 @@
+"""Hands each event of a host to the feature that answers it."""

@@ -1,0 +1,21 @@
+"""Where opencode keeps its conversations: all in one database."""
+
+import os
+from glob import escape
+
+from boundrun.base.files import matching
+from boundrun.base.folders import folder_from
+
+COMPACTION = b""  # it cannot be searched as text
+
+
+def transcript_of(conversation: str) -> str | None:
+    """A build from another channel has that channel in the file's name."""
+    folder = os.path.join(folder_from("XDG_DATA_HOME", "~/.local/share"), "opencode")
+    found = matching(folder, escape(os.environ.get("OPENCODE_DB", "")) or "opencode*.db")
+    return max(found, key=os.path.getmtime, default=None)
+
+
+def conversations_in(project: str) -> list[tuple[float, str]]:
+    """Its plugin leaves a checkpoint of each, so none has to be looked for."""
+    return []

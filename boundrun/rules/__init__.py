@@ -1,0 +1,1 @@
+"""The handlers at hand: the built-in ones, users' TOML, and first drafts."""

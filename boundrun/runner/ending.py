@@ -1,0 +1,134 @@
+"""A run's two ends in the store: its opening, and its outcome, summary, record and ledger."""
+
+from __future__ import annotations
+
+import os
+
+from boundrun.capture.sink import Sink
+from boundrun.hosts import identity
+from boundrun.runner.digest import Output
+from boundrun.store import ledger
+from boundrun.store.create import create
+from boundrun.store.retention import MEGABYTE, account, discard
+from boundrun.summary.plain import SHORT_BYTES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
+    from typing import TypeVar
+
+    from boundrun.base.settings import Settings
+    from boundrun.capture.supervise import Outcome
+    from boundrun.history.hindsight import Hindsight
+    from boundrun.runner.digest import Digest
+    from boundrun.store.record import Record
+
+    Told = TypeVar("Told", bound=Digest | None)
+
+
+class OpenRun:
+    """A run whose output is being taken."""
+
+    def __init__(self, record: Record, settings: Settings, sink: Sink, notes: Sequence[str] = ()) -> None:
+        self.record, self.settings, self.sink, self.notes = record, settings, sink, notes
+
+
+def open_run(record: Record, settings: Settings, notes: Sequence[str] = ()) -> OpenRun:
+    record.cwd, record.project, record.redact = settings.folder, settings.project, settings.redact
+    if record.host is None:
+        record.host, record.conversation = identity.current()
+    fd, note = create(record, settings.log_folder())
+    return OpenRun(record, settings, Sink(fd, int(settings.max_log_mb * MEGABYTE)), [*notes, *filter(None, [note])])
+
+
+def taken_in(record: Record, settings: Settings, chunks: Iterable[bytes], notes: Sequence[str] = ()) -> OpenRun:
+    """For output that exists already."""
+    run = open_run(record, settings, notes)
+    for chunk in chunks:
+        run.sink.write(chunk)
+    run.sink.finish()
+    return run
+
+
+def end(
+    run: OpenRun,
+    outcome: Outcome | None,
+    tell: Callable[[Output, Hindsight | None], Told],
+    notes: Sequence[str] = (),
+    spent: int = 0,
+) -> Told:
+    """Every run ends here. `tell` makes what the reader gets, or gives None if the output is to arrive as it is.
+
+    Without an `outcome` it is a log from elsewhere, and is compared with no other. The log stays open for reading.
+    """
+    record, settings = run.record, run.settings
+    first, last = _take_outcome(record, outcome) if outcome else ([], [])
+    all_notes = [*first, *run.notes, *notes, *last, *_close_log(record, run.sink)]
+    compares = bool(outcome and settings.compare and record.id)
+    hindsight = None
+    if compares and not (record.passed and record.bytes <= SHORT_BYTES):
+        from boundrun.history.hindsight import Hindsight
+
+        hindsight = Hindsight(record, settings)
+    told = tell(Output(record, settings, run.sink.chunks, all_notes, spent), hindsight)
+    try:
+        rerun_of = hindsight.finish() if hindsight else None
+        if record.id and told is None and not _is_worth_keeping(run, compares):
+            discard(record)
+        elif record.id:
+            _save(run, told, spent, rerun_of)
+    except OSError:  # the record from the start still opens the log
+        pass
+    return told
+
+
+def _take_outcome(record: Record, outcome: Outcome) -> tuple[list[str], list[str]]:
+    """Returns the notes that go before all others, and those that go after."""
+    record.exit, record.signal, record.stopped = outcome.exit, outcome.signal, outcome.stopped
+    record.duration_s = None if outcome.duration_s is None else round(outcome.duration_s, 3)
+    record.cut_short = bool(outcome.stopped or outcome.signal or outcome.received)
+    record.passed = outcome.exit == 0 and not record.cut_short
+    return (
+        [f"still running when it was ended: {outcome.still_running}"] * bool(outcome.still_running),
+        ["a background process lives on" + "; its output still goes to the log" * bool(record.id)]
+        * outcome.left_behind,
+    )
+
+
+def _close_log(record: Record, sink: Sink) -> list[str]:
+    record.finished, record.bytes = True, sink.size
+    notes = []
+    if sink.fd is not None and not os.path.exists(record.log):
+        notes.append("the log was deleted while the command ran")
+        record.id = ""
+    elif sink.failure:
+        notes.append(f"only the first {sink.stored:,} bytes of the log could be stored ({sink.failure})")
+    if sink.dropped:
+        notes.append(f"{sink.dropped:,} bytes from the middle were dropped: the log keeps its start and its end")
+    return notes
+
+
+def _is_worth_keeping(run: OpenRun, compares: bool) -> bool:
+    """Of output that arrived as it was. A failure may be asked for later, and a pass ends a streak of failures."""
+    from boundrun.history.earlier import previous_run
+
+    return bool((run.record.exit and run.sink.seen) or (compares and previous_run(run.record)))
+
+
+def _save(run: OpenRun, told: Digest | None, spent: int, rerun_of: Record | None) -> None:
+    record, sink = run.record, run.sink
+    record.bytes = sink.stored
+    if told is None:
+        record.untouched, record.printed_bytes = True, sink.seen
+        record.lines = sum(chunk.count(b"\n") for chunk in sink.chunks())
+    else:
+        record.lines, record.printed_bytes = told.lines, spent + len(told.text.encode())
+        if told.analysis:
+            record.cause_ranges = [told.analysis.range_of(cause) for cause in told.analysis.listed_causes()]
+    if not record.untouched:
+        baseline = identity.delivered(record.host, bool(record.exit), sink.seen, record.lines)
+        ledger.note(ledger.RUN, record, sink.seen, baseline, record.printed_bytes)
+    if rerun_of:
+        ledger.note(ledger.RERUN, rerun_of)
+    record.save()
+    account(record, run.settings.keep_days, run.settings.keep_mb)

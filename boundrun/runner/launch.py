@@ -1,0 +1,100 @@
+"""Runs a command that was handed to boundrun, or takes in a log, and gives its result."""
+
+from __future__ import annotations
+
+from boundrun.capture.spawn import Child, adopt_orphans, explain_failure, spawn
+from boundrun.runner.digest import Output, digest
+from boundrun.runner.ending import end, open_run, taken_in
+from boundrun.runner.result import Result, result_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from boundrun.base.settings import Settings
+    from boundrun.capture.signals import Signals
+    from boundrun.runner.digest import Source
+    from boundrun.store.record import Record
+
+_FIRST_NOTE_S = 5.0
+
+
+class Ended:
+    """`received` is the last signal that boundrun itself got, or 0. `spare_bytes` are left of the budget."""
+
+    def __init__(self, result: Result, settings: Settings, spent: int = 0, received: int = 0) -> None:
+        self.result, self.received = result, received
+        self.spare_bytes = settings.budget_bytes - spent - len(result.summary.encode())
+
+
+def run(
+    record: Record,
+    settings: Settings,
+    signals: Signals,
+    *,
+    with_causes: bool,
+    pty: bool = False,
+    tee: bool = False,
+    own_process: bool = False,
+) -> Ended:
+    adopting = own_process and bool(settings.timeout or settings.idle_timeout) and adopt_orphans()
+    try:
+        child = _start(record.argv, pty)
+    except OSError as error:
+        record.exit, why = explain_failure(record.argv, error)
+        record.finished, record.duration_s = True, 0.0
+        return Ended(result_of(record, digest(Output(record, settings, list, [why])), settings.redact), settings)
+    from boundrun.capture.supervise import Supervisor  # loaded while the command starts
+
+    child.adopting = adopting
+    opened = open_run(record, settings)
+    if tee:
+        from boundrun.capture.tee import Tee
+
+        opened.sink.copy_to(Tee(settings.redact))
+    progress = None
+
+    def on_time(seconds: float) -> float:
+        nonlocal progress
+        if seconds < _FIRST_NOTE_S:
+            return _FIRST_NOTE_S
+        from boundrun.runner.progress import Progress
+
+        progress = progress or Progress(opened, enabled=settings.progress and not tee)
+        return progress.on_time(seconds)
+
+    with opened.sink:
+        outcome = Supervisor(child, opened.sink, signals, settings.timeout, settings.idle_timeout).wait(on_time)
+        notes, spent = progress.finish() if progress else ([], 0)
+        told = end(
+            opened,
+            outcome,
+            lambda output, earlier: digest(output, with_causes=with_causes, hindsight=earlier),
+            notes,
+            spent,
+        )
+    return Ended(result_of(record, told, settings.redact), settings, spent, outcome.received)
+
+
+def take_in(
+    record: Record,
+    settings: Settings,
+    chunks: Iterable[bytes],
+    notes: Sequence[str] = (),
+    *,
+    with_causes: bool = False,
+    baseline: Source | None = None,
+) -> Ended:
+    """Store a log that exists already as a run, and summarise it."""
+    opened = taken_in(record, settings, chunks, notes)
+    with opened.sink:
+        told = end(opened, None, lambda output, _: digest(output, with_causes=with_causes, baseline=baseline))
+    return Ended(result_of(record, told, settings.redact), settings)
+
+
+def _start(argv: list[str], pty: bool) -> Child:
+    if not pty:
+        return spawn(argv)
+    from boundrun.capture.pty import spawn_on_terminal
+
+    return spawn_on_terminal(argv)

@@ -1,0 +1,25 @@
+"""Hosts with no safe automatic route get an instruction in a file that they read."""
+
+from boundrun.hosts.parts import Instructions
+from boundrun.setup.edits import MARKDOWN_MARKS, SIGNATURE, Plan, block, whole_file
+
+INSTRUCTIONS = """\
+## Running commands
+
+- Put `boundrun --` before tests, builds, linters and installs: `boundrun -- npm test`. The command and its exit
+  status are unchanged, and you get the failures in place of the whole output.
+- Never put it before a command whose output goes to `|` or `>`: they would get the summary, not the output.
+  Do not add `| tail` or `| grep`, since the summary is already bounded.
+- To see more, do not run the command again. Its last line names the saved log: use `boundrun show ID --lines A-B`
+  for a gap marked `[... A-B]`, or `boundrun show ID --grep PATTERN -C 3`.
+"""
+_RULES_NOTE = (
+    "The host's permission rules see the wrapped text: a rule for `git push` does not match `boundrun -- git push`. "
+    "Never allow `boundrun` as a whole; allowing `boundrun show` is safe."
+)
+
+
+def plan(part: Instructions) -> Plan:
+    if part.heading is None:
+        return Plan([block(part.file, MARKDOWN_MARKS, INSTRUCTIONS)], [_RULES_NOTE])
+    return Plan([whole_file(part.file, f"{part.heading}<!-- {SIGNATURE}. -->\n\n{INSTRUCTIONS}")], [_RULES_NOTE])

@@ -1,0 +1,140 @@
+"""The sh scripts that hosts start. They outlive boundrun, so each runs the real command when boundrun cannot.
+
+Every command of an agent pays for them: they use only the shell's built-ins, and end in `exec`.
+"""
+
+import os
+import re
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from shlex import quote
+
+from boundrun.hosts.host import Host
+from boundrun.setup.edits import SIGNATURE, Edit, whole_file
+from boundrun.setup.scope import Scope
+
+# Arguments: LC_CTYPE as it was before Python set it, the host, the program, and the program's argv.
+_SHIM = """\
+import os, sys
+ctype, host, program, *argv = sys.argv[1:]
+try:
+    from boundrun.hosts.entry import shim
+except BaseException:
+    pass
+else:
+    try:
+        shim(host, program, argv)
+    except Exception:
+        pass
+import signal
+signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+os.environ.pop("LC_CTYPE", None)
+if ctype:
+    os.environ["LC_CTYPE"] = ctype
+os.execv("/bin/sh", ["sh", "-c", "exec \\"$@\\"", "sh", program, *argv[1:]])
+"""
+_HOOK = """\
+import os, sys
+try:
+    from boundrun.cli import main
+    main()
+finally:
+    try:
+        sys.stdout.flush()
+    finally:
+        os._exit(0)
+"""
+
+
+def prefix(path: str, host: Host, chained: str, is_in_use: bool) -> Edit:
+    """`chained` is the shell words of someone else's prefix, or "". A prefix in use is disarmed, not deleted."""
+    shell = host.module("shell")
+    if chained:
+        real = f'set -- {chained} "$@"'
+    else:
+        real = 'case ${SHELL-} in *bash* | *zsh*) set -- "$SHELL" -c "$@" ;; *) set -- /bin/sh -c "$@" ;; esac'
+    body = f"""\
+{real}
+case ${{{shell.AGENT_VARIABLE}-}} in
+*{shell.AGENT_ENDING}) usable && {_start_shim(host.name, '"$1" "$@"')} ;;
+esac
+exec "$@"
+"""
+    edit = whole_file(path, _head() + body, 0o755)
+    return replace(edit, strip=lambda text: re.sub("(?m)^_br_python=.*", "_br_python=", text)) if is_in_use else edit
+
+
+def shim(path: str, host: Host, is_wanted: bool) -> Edit:
+    """The program gets PATH without the shims, so that a version manager that searches PATH cannot come back here."""
+    name = os.path.basename(path)
+    body = f"""\
+_br_rest=${{PATH-}}: _br_path= _br_real=
+while [ -n "$_br_rest" ]; do
+    _br_dir=${{_br_rest%%:*}} _br_rest=${{_br_rest#*:}}
+    case $_br_dir in */boundrun/user/bin | */boundrun/project-*/bin) continue ;; esac
+    _br_file=${{_br_dir:-.}}/{name}
+    [ "$_br_file" -ef "$0" ] && continue
+    _br_path=$_br_path:$_br_dir
+    [ -z "$_br_real" ] && [ -f "$_br_file" ] && [ -x "$_br_file" ] && _br_real=$_br_file
+done
+if [ -z "$_br_real" ]; then
+    echo "{name}: command not found" >&2
+    exit 127
+fi
+PATH=${{_br_path#:}}
+if [ -n "${{{host.call_variable}-}}" ] && [ -p /dev/stdout ] && usable; then
+    {_start_shim(host.name, f'"$_br_real" {name} "$@"')}
+fi
+exec "$_br_real" "$@"
+"""
+    return whole_file(path, _head() + body if is_wanted else None, 0o755)
+
+
+def hook(path: str, host: str) -> Edit:
+    return subcommand(path, f"hook {host}")
+
+
+def subcommand(path: str, words: str) -> Edit:
+    body = f'usable || exit 0\nexec "$_br_python" -E -P -c {quote(_HOOK)} {words} 2>/dev/null\n'
+    return whole_file(path, _head() + body, 0o755)
+
+
+def command_for(path: str) -> str:
+    """Harmless where the launcher is missing, as on a teammate's machine."""
+    return f"[ ! -x {quote(path)} ] || exec {quote(path)}"
+
+
+def hook_command(scope: Scope) -> str:
+    """A host runs the user's hooks and the project's, so the project's stands back where there are both."""
+    users = os.path.join(os.path.dirname(scope.folder), "user", "hook")
+    return f"[ -x {quote(users)} ] || " * scope.is_project + command_for(scope.own("hook"))
+
+
+def renew(edits: list[Edit]) -> None:
+    """The interpreter has just been seen to work, so a launcher that is older than it need not check it again."""
+    for edit in edits:
+        if edit.add and edit.is_whole and edit.new_mode & 0o100:
+            with suppress(FileNotFoundError):
+                if not os.access(edit.path, os.X_OK):
+                    os.chmod(edit.path, edit.new_mode)
+                if os.path.getmtime(edit.path) < os.path.getmtime(sys.executable):
+                    os.utime(edit.path)
+
+
+def _start_shim(host: str, words: str) -> str:
+    return f'exec "$_br_python" -E -P -c {quote(_SHIM)} "${{LC_CTYPE-}}" {host} {words}'
+
+
+def _head() -> str:
+    return f"""\
+#!/bin/sh
+# {SIGNATURE}. The host's settings name this file: take it out with --remove, not by hand.
+_br_python={quote(sys.executable)}
+usable() {{
+    [ "${{BOUNDRUN-}}" != off ] && [ -f "$_br_python" ] && [ -x "$_br_python" ] || return 1
+    [ "$_br_python" -nt "$0" ] || return 0
+    "$_br_python" -E -P -c '' </dev/null >/dev/null 2>&1
+}}
+"""

@@ -1,0 +1,88 @@
+"""A host's set-up for the user or for one project: the edits that it takes, and its state."""
+
+import json
+import os
+import shutil
+from functools import cached_property
+
+from boundrun.base.errors import UsageError
+from boundrun.hosts.host import Host
+from boundrun.hosts.parts import Hooks, Instructions, Part, Plugin, Prefix, Setup, Shims, StatusLine
+from boundrun.setup import hook_table, instructions, launchers, prefix, shims, status_line
+from boundrun.setup.changes import Changes
+from boundrun.setup.edits import SIGNATURE, Edit, Plan, combined, whole_file
+from boundrun.setup.scope import scope_in
+
+
+class Target:
+    def __init__(self, host: Host, project: str, is_project: bool) -> None:
+        self.host = host
+        self.setup: Setup = host.module("setup").setup(project, is_project)
+        self.scope = scope_in(host.folder(), project, is_project, self.setup.project_file)
+
+    @property
+    def has_route(self) -> bool:
+        return not all(isinstance(part, Instructions) for part in self.setup.parts)
+
+    @cached_property
+    def plan(self) -> Plan:
+        plans = [self._plan_of(part) for part in self.setup.parts]
+        edits: dict[str, Edit] = {}
+        for edit in (edit for plan in plans for edit in plan.edits):
+            edits[edit.path] = combined(edits[edit.path], edit) if edit.path in edits else edit
+        notes = [note for plan in plans for note in plan.notes]
+        return Plan(
+            sorted(edits.values(), key=lambda edit: not edit.path.startswith(self.scope.own(""))),
+            [*[f"Restart {self.host.title}."] * self.has_route, *notes, *self.setup.cautions],
+            [note for plan in plans for note in plan.removal_notes],
+            next(filter(None, (plan.obstacle for plan in plans)), None),
+            lambda: [*(finding for plan in plans for finding in plan.hindrances()), *self.setup.hindrances()],
+        )
+
+    def state(self) -> tuple[str, str]:
+        """One of "set up", "not set up", "out of date" or "unreadable"; and what `init` would change or not read."""
+        try:
+            changes = Changes(self.scope, self.plan.edits)
+        except UsageError as error:
+            return "unreadable", str(error).removesuffix(". Nothing was changed")
+        if not changes.is_installed:
+            return "not set up", ""
+        found = []
+        for change in changes.pending:
+            if change.action == "change" or os.path.dirname(change.edit.path) != self.scope.own("bin"):
+                return "out of date", change.edit.path
+            found.append(os.path.basename(change.edit.path))  # which programs are found depends on who asks
+        return "set up", ", ".join(found)
+
+    def _plan_of(self, part: Part) -> Plan:
+        host, scope = self.host, self.scope
+        hook = launchers.hook(scope.own("hook"), host.name)
+        match part:
+            case Hooks(file, events):
+                command = launchers.hook_command(scope)
+                return Plan(
+                    [hook, Edit(file, lambda text: hook_table.add(text, events, command), hook_table.strip, 0o600)]
+                )
+            case Plugin(file, source):
+                return Plan(
+                    [hook, whole_file(file, f"// {SIGNATURE}.\nconst LAUNCHER = {json.dumps(hook.path)}\n\n{source}")]
+                )
+            case Prefix():
+                return prefix.plan(host, scope, part)
+            case StatusLine():
+                return status_line.plan(scope, part)
+            case Instructions():
+                return instructions.plan(part)
+            case Shims():
+                return shims.plan(host, scope, part)
+
+
+def targets(host: Host, project: str) -> list[Target]:
+    """The user's, if the host can have one, and the project's."""
+    both = [Target(host, project, is_project) for is_project in (False, True)]
+    return both[bool(both[0].setup.without_user_file) :]
+
+
+def is_found(host: Host) -> bool:
+    has_settings = os.path.isdir(host.folder()) and set(os.listdir(host.folder())) - {"boundrun"}
+    return any(map(shutil.which, host.programs)) or bool(has_settings)

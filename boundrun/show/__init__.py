@@ -1,0 +1,1 @@
+"""A stored log, reopened in parts."""

@@ -1,0 +1,106 @@
+"""Automatic mode's decisions. Nobody asked for it, so whatever is in doubt arrives untouched."""
+
+from __future__ import annotations
+
+import os
+
+from boundrun.base.settings import BYTES_PER_TOKEN, Settings, is_off
+from boundrun.base.shell import Command, as_argv, commands_in, commands_of
+from boundrun.capture.supervise import Outcome
+from boundrun.hosts.identity import cut_of, would_cut
+from boundrun.runner.digest import Digest, Output, digest
+from boundrun.runner.ending import OpenRun, end, taken_in
+from boundrun.store.record import Record
+from boundrun.summary.plain import SHORT_BYTES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from boundrun.history.hindsight import Hindsight
+    from boundrun.hosts.events import Finished
+
+TOOL_KINDS = ("test", "build", "lint", "install", "runner")
+_OURS = ("boundrun", "br")
+_STARTERS = ("uv", "uvx", "pipx", "poetry", "pdm", "timeout", "nice", "sudo", "xargs", "python")
+_BELOW_THE_CUT = 1000
+
+
+def settings_for(host: str, argv: list[str], folder: str | None = None) -> Settings | None:
+    """None for a command that is to be left alone."""
+    settings = Settings(folder=folder)
+    if not settings.routes_act or opts_out(argv, settings):
+        return None
+    fitting = ((cut_of(host, failed=True) or 0) - _BELOW_THE_CUT) // BYTES_PER_TOKEN
+    return settings.but(budget=min(settings.budget, fitting), quiet=False)
+
+
+def opts_out(argv: list[str], settings: Settings) -> bool:
+    return any(_opts_out(command, settings) for command in commands_of(argv))
+
+
+def _opts_out(command: Command, settings: Settings) -> bool:
+    words = [command.program, *command.words[1:]]
+    assignments = command.variables + words * (command.program == "export")
+    if any(word.startswith("BOUNDRUN=") and is_off(word[9:]) for word in assignments):
+        return True
+    if command.program in _OURS or (
+        command.program.startswith(_STARTERS) and "boundrun" in map(os.path.basename, words)
+    ):
+        return True
+    skipped = ([one.program, *one.words[1:]] for entry in settings.skip for one in commands_in(entry)[:1])
+    return any(words[: len(start)] == start for start in skipped)
+
+
+def summary_of_finished(host: str, call: Finished) -> str | None:
+    """For hosts that run the command themselves and hand us its output."""
+    argv = as_argv(call.command)
+    if (settings := settings_for(host, argv, call.folder)) is None:
+        return None
+    run = taken_in(Record(argv=argv, host=host, conversation=call.conversation), settings, call.chunks)
+    with run.sink:
+        return conclude(run, Outcome(call.exit))
+
+
+def conclude(
+    run: OpenRun, outcome: Outcome, may_replace: bool = True, notes: Sequence[str] = (), spent: int = 0
+) -> str | None:
+    """Ends the run. Returns the summary, or None if the output is to arrive as it is."""
+
+    def tell(output: Output, hindsight: Hindsight | None) -> Digest | None:
+        record, settings, sink = run.record, run.settings, run.sink
+        is_cut = bool(sink.dropped) or (
+            may_replace and settings.summarize_cut and would_cut(record.host, bool(record.exit), sink.seen, sink.chunks)
+        )
+        may_be_a_report = may_replace and settings.summarize_tools and bool(record.id) and not sink.failure
+        if sink.seen <= SHORT_BYTES or not (
+            is_cut or (may_be_a_report and not asks_for_content(record.argv, settings))
+        ):
+            return None
+        told = digest(output, hindsight=hindsight)
+        return told if is_cut or is_a_tools_report(told) else None
+
+    told = end(run, outcome, tell, notes, spent)
+    return told.text if told else None
+
+
+def asks_for_content(argv: list[str], settings: Settings) -> bool:
+    """Known from the command alone, which spares every `cat` and `git diff` the analysis."""
+    from boundrun.rules.catalogue import Catalogue
+
+    catalogue = Catalogue(settings, argv)
+    return any(handler.kind == "content" and catalogue.is_asked_for(handler) for handler in catalogue.candidates(""))
+
+
+def is_a_tools_report(told: Digest) -> bool:
+    """A build's warning in front of a program's own results does not make those a report."""
+    analysis = told.analysis
+    if analysis is None or told.body.whole:
+        return False
+    speakers = {*analysis.totals.values(), *(finding.handler for finding in analysis.findings)}
+    if not analysis.is_recognised or not any(handler.kind in TOOL_KINDS for handler in speakers):
+        return False
+    texts = analysis.lines.texts
+    unknown = sum(len(texts[index]) for index in analysis.loose.indexes)
+    tests_ran = any(handler.kind == "test" for handler in analysis.totals.values())
+    return tests_ran or unknown * 2 < sum(map(len, texts))

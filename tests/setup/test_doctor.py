@@ -1,0 +1,148 @@
+"""`boundrun doctor` passes a sound set-up, and names each kind of fault with its remedy."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from boundrun.cli.init import main as init
+from boundrun.setup.allow_rules import covers_any_command
+from support import as_json, boundrun
+
+ROUTES = ["claude-code", "codex", "gemini", "opencode"]
+
+
+def write(path, text, mode=0o644):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    path.chmod(mode)
+    return path
+
+
+@pytest.fixture(autouse=True)
+def tools(scratch, monkeypatch):
+    write(scratch.tmp / "tools/npm", "#!/bin/sh\n", 0o755)
+    write(scratch.tmp / "tools/boundrun", f'#!/bin/sh\nexec "{sys.executable}" -m boundrun "$@"\n', 0o755)
+    monkeypatch.setenv("PATH", f"{scratch.tmp / 'tools'}:/usr/bin:/bin")
+
+
+def problems(*args, **options):
+    done = boundrun("doctor", "--json", *args, **options)
+    report = json.loads(done.stdout)
+    found = [check for check in report["checks"] if check["level"] == "problem"]
+    assert (done.returncode, report["ok"]) == ((1, False) if found else (0, True))
+    assert all(check["remedy"] for check in found)
+    return "\n".join(f"{check['message']} => {check['remedy']}" for check in found)
+
+
+def test_with_nothing_set_up_it_says_so_and_writes_nothing(scratch):
+    done = boundrun("doctor")
+    assert done.returncode == 0 and "boundrun init HOST" in done.stdout
+    assert not scratch.state.exists() and not list(scratch.home.iterdir())
+
+
+@pytest.mark.parametrize("flags", [[], ["--project"]])
+@pytest.mark.parametrize("host", ROUTES)
+def test_a_sound_route_passes_and_leaves_no_run(host, flags):
+    init([host, *flags])
+    done = boundrun("doctor", host)
+    assert done.returncode == 0, done.stdout
+    assert re.search(f"^ok +{host} .*failing sample", done.stdout, re.MULTILINE)
+    assert ("Not covered" in done.stdout) == (host == "codex")
+    assert as_json("list", "--all", "--json") == []
+
+
+@pytest.mark.parametrize("host", ROUTES)
+def test_a_route_whose_interpreter_is_gone_fails_and_the_remedy_works(host, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "executable", "/gone/python")
+        init([host])
+    assert f"came through untouched => run `boundrun init {host}`" in problems(host)
+    init([host])
+    assert problems(host) == ""
+
+
+def test_a_launcher_that_cannot_be_started(scratch):
+    init(["claude-code"])
+    (scratch.home / ".claude/boundrun/user/shell-prefix").chmod(0o644)
+    assert "shell-prefix: Permission denied" in problems()
+    init(["claude-code"])
+    assert problems() == ""
+
+
+def test_a_tool_installed_later_is_a_note(scratch):
+    init(["codex"])
+    write(scratch.tmp / "tools/xcodebuild", "#!/bin/sh\n", 0o755)
+    (scratch.home / ".codex/boundrun/user/bin/xcodebuild").unlink(missing_ok=True)
+    assert re.search("^note .*since the shims were written: xcodebuild", boundrun("doctor").stdout, re.MULTILINE)
+
+
+def test_a_store_that_cannot_be_written(scratch):
+    scratch.state.write_text("a file")
+    assert "BOUNDRUN_HOME" in problems()
+
+
+def test_boundrun_missing_from_path(scratch):
+    init(["copilot"])
+    assert "not on PATH" in problems(env={"PATH": str(scratch.work)})
+
+
+def test_a_changed_format_is_reported(scratch):
+    init(["claude-code"])
+    environment = {**os.environ, "AI_AGENT": "claude-code_9_agent", "CLAUDECODE": "1", "SHELL": "/bin/bash"}
+    with open("out", "w") as out:
+        prefix = scratch.home / ".claude/boundrun/user/shell-prefix"
+        subprocess.run([prefix, "true a new shape"], env=environment, stdout=out, stderr=out, check=True)
+    assert re.search("format has changed.*upgrade boundrun", problems())
+
+
+@pytest.mark.parametrize(
+    ("host", "name", "text", "said"),
+    [
+        ("claude-code", "work/.claude/settings.json", '{"env": {"CLAUDE_CODE_SHELL_PREFIX": "/x"}}', "--project"),
+        ("claude-code", "work/.claude/settings.json", '{"disableAllHooks": true}', "hooks off"),
+        ("gemini", "work/.gemini/settings.json", '{"hooksConfig": {"enabled": false}}', "hooks off"),
+        ("gemini", "work/.gemini/settings.json", "{oops", "correct that file"),
+        ("codex", "work/.codex/config.toml", "shell_environment_policy.set.PATH = '/bin'", "without the shims"),
+        ("codex", "home/.bash_profile", "true", "login shell does not reach"),
+    ],
+)
+def test_settings_that_defeat_a_route(scratch, host, name, text, said):
+    init([host])
+    write(scratch.home.parent / name, text)
+    assert said in problems(host, env={"SHELL": "/bin/bash"})
+
+
+@pytest.mark.parametrize(
+    ("name", "template", "blanket", "safe"),
+    [
+        (".claude/settings.json", '{"permissions": {"allow": ["Bash(%s:*)"]}}', "boundrun", "boundrun show"),
+        (".codex/rules/a.rules", 'prefix_rule(pattern=[%s], decision="allow")', '"boundrun"', '"boundrun", "show"'),
+        (".codex/rules/a.rules", 'prefix_rule(pattern=[["a", "boundrun"]], decision="%s")', "allow", "prompt"),
+        (".gemini/policies/a.toml", '[[rule]]\ndecision="allow"\ncommandPrefix="%s"', "boundrun --", "boundrun show"),
+        (".gemini/settings.json", '{"tools": {"allowed": ["run_shell_command(%s)"]}}', "boundrun", "boundrun show"),
+        (".config/opencode/opencode.json", '{"permission": {"bash": {"%s *": "allow"}}}', "boundrun", "boundrun show"),
+    ],
+)
+def test_a_blanket_allow_rule_is_told_from_the_safe_one(scratch, name, template, blanket, safe):
+    write(scratch.home / name, template % blanket)
+    assert re.search("any command runs.*=> .*show", problems())
+    write(scratch.home / name, template % safe)
+    assert problems() == ""
+
+
+def test_which_patterns_cover_any_command():
+    blanket = ["boundrun*", "boundrun -- *", "/opt/boundrun/bin/boundrun *", "python -m boundrun *", "boundrun --pty *"]
+    narrow = ["boundrun", "boundrun show *", "boundrun -- npm test*", "boundrun --help*", "cat boundrun*", "npm *"]
+    assert [pattern for pattern in blanket + narrow if covers_any_command(pattern)] == blanket
+
+
+def test_codex_hooks_that_are_not_trusted_are_named(scratch):
+    boundrun("init", "codex")
+    assert "run /hooks in Codex" in boundrun("doctor", "codex").stdout
+    key = f"{scratch.home}/.codex/hooks.json:session_start:0:0"
+    (scratch.home / ".codex/config.toml").write_text(f'[hooks.state."{key}"]\ntrusted_hash = "sha256:0"\n')
+    assert "/hooks" not in boundrun("doctor", "codex").stdout
