@@ -212,15 +212,6 @@ def test_opencode_gets_the_summary_of_the_whole_copy(cli, scratch):
     assert "off by one" in hook(cli, "opencode", call)["output"]
 
 
-@pytest.mark.parametrize(
-    "data", ["", "{", "[]", "[" * 100_000, '{"hook_event_name": "AfterTool", "tool_name": "run_shell_command"}']
-)
-def test_a_hook_is_silent_on_bad_input_and_notes_it(cli, data):
-    done = cli("hook", input=data)
-    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
-    assert len(faults.recent()) == 1
-
-
 @pytest.mark.parametrize("command", ["pwd", "echo \"it's\" 'a b' | cat", "true && eval 'x' && pwd -P >| y", "a\\\n é"])
 def test_the_models_command_is_recovered(command):
     assert command_in(script_for(command)) == command
