@@ -82,7 +82,7 @@ def test_only_hosts_names_a_host():
     files = [path for path in (ROOT / "boundrun").rglob("*.*") if path.suffix != ".pyc"]
     naming = {path.relative_to(ROOT / "boundrun") for path in files if named.search(path.read_text())}
     outside = {str(path) for path in naming if path.parts[0] != "hosts" or len(path.parts) == 2}
-    assert outside == {"hosts/__init__.py", "setup/shims.py"}
+    assert outside == {"hosts/__init__.py"}
 
 
 def test_no_private_module_of_pythons_is_used():

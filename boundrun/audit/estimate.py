@@ -8,7 +8,7 @@ from boundrun.hosts.conversation import ToolResult
 from boundrun.runner.digest import Output, digest
 from boundrun.store.record import Record
 from boundrun.summary.plain import SHORT_BYTES
-from boundrun.wrap.automatic import asks_for_content, is_a_tools_report, opts_out
+from boundrun.wrap.automatic import asks_for_content, has_watched_pipeline, is_a_tools_report, opts_out
 
 # A closing line of the usual length, id and path included, is part of the cost.
 _ID = "k3f9a"
@@ -36,7 +36,8 @@ class Estimator:
     def _delivered(self, result: ToolResult, data: bytes) -> int:
         argv = as_argv(result.target)
         record = Record(argv=argv, exit=int(result.failed), finished=True, bytes=len(data), id=_ID, log=_LOG)
-        if opts_out(argv, self._settings) or (not result.host_cut and asks_for_content(argv, self._settings)):
+        is_as_asked = asks_for_content(argv, self._settings) or has_watched_pipeline(result.target)
+        if opts_out(argv, self._settings) or (is_as_asked and not result.host_cut):
             return result.bytes
         told = digest(Output(record, self._settings, lambda: [data]))
         # What the host adds around the output, such as the exit status, would be there still.

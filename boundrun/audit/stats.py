@@ -18,9 +18,14 @@ _WHY = {ledger.SHOW: "followed by show", ledger.RERUN: "run again with nothing c
 class _Sum:
     def __init__(self) -> None:
         self.runs = self.bytes_in = self.baseline_bytes = self.printed_bytes = self.show_bytes = 0
+        self.piped_runs = self.note_bytes = self.hidden_failures = 0
 
     def add(self, entry: ledger.Entry) -> None:
-        if entry.kind == ledger.RUN:
+        if entry.kind in (ledger.PIPED, ledger.HIDDEN):
+            self.piped_runs += 1
+            self.note_bytes += entry.printed
+            self.hidden_failures += entry.kind == ledger.HIDDEN
+        if entry.kind in (ledger.RUN, ledger.PIPED, ledger.HIDDEN):
             self.runs += 1
             self.bytes_in += entry.bytes_in
             self.baseline_bytes += entry.baseline

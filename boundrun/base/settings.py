@@ -29,6 +29,7 @@ MEANINGS = {
     "automatic": "let the routes that `init` set up act; BOUNDRUN=off says no too",
     "summarize_tools": "automatic mode summarises test, build, lint and install output",
     "summarize_cut": "automatic mode summarises output that the host would cut",
+    "watch_pipes": "automatic mode tells of failures that the agent's own `| tail` hides",
     "skip": "commands that automatic mode leaves alone, by their first words",
     "brief": "deliver the brief after a compaction, and keep checkpoints for it",
     "brief_pointer": "give a new conversation one line on recent unfinished work",
@@ -67,6 +68,7 @@ class Settings:
     automatic: bool = True
     summarize_tools: bool = True
     summarize_cut: bool = True
+    watch_pipes: bool = True
     skip: tuple[str, ...] = ()
     brief: bool = True
     brief_pointer: bool = True

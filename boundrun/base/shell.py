@@ -56,6 +56,10 @@ def as_argv(script: str) -> list[str]:
     return ["sh", "-c", script]
 
 
+def quoted(text: str) -> str:
+    return "'" + text.replace("'", "'\"'\"'") + "'"
+
+
 def commands_in(script: str) -> list[Command]:
     script = script[:_LONGEST]
     commands, at = [Command()], 0

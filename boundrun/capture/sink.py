@@ -98,6 +98,13 @@ class Sink:
             self._end[:0] = b"\n--- boundrun dropped %d bytes of output here ---\n" % self.dropped
         self._end[:] = self._store(bytes(self._end), self.stored + len(self._end))
 
+    def state(self) -> tuple[int, int, int, str, bytes, bytes]:
+        """Of a finished one, for `resume` in another process."""
+        return self.seen, self.stored, self.dropped, self.failure, bytes(self._start), bytes(self._end)
+
+    def resume(self, state: tuple[int, int, int, str, bytes, bytes]) -> None:
+        self.seen, self.stored, self.dropped, self.failure, self._start[:], self._end[:] = state
+
     @property
     def size(self) -> int:
         """How many bytes `chunks` gives."""

@@ -24,35 +24,20 @@ class Child:
         self.output = output
         os.set_blocking(output, False)
 
-    def inputs(self) -> list[int]:
-        """Descriptors that `feed` wants to be called for."""
-        return []
 
-    @property
-    def backlog(self) -> bool:
-        """Whether input waits that the command has not taken yet."""
-        return False
-
-    def feed(self) -> None:
-        """Pass on input. On a pipe the command reads our stdin itself."""
-
-    def relay(self, number: int) -> None:
-        """Pass on a keyboard signal. In our process group the command has had it already."""
-
-    def close(self) -> None:
-        os.close(self.output)
-
-
-def spawn(argv: list[str], program: str | None = None) -> Child:
-    """`program` is the file to run, if it is not the one that argv[0] names."""
-    reader, writer = large_pipe()
+def spawn(argv: list[str], program: str | None = None, *, pty: bool = False, with_errors: bool = True) -> Child:
+    """`program` is the file to run, if it is not the one that argv[0] names. Only its output is ours."""
+    if pty:
+        from boundrun.capture.pty import output_terminal
+    reader, writer = output_terminal() if pty else large_pipe()
+    actions = [(os.POSIX_SPAWN_DUP2, writer, stream) for stream in (1, 2)[: 1 + with_errors]]
     try:
         try:
-            pid = _start(program or argv[0], argv, writer)
+            pid = _start(program or argv[0], argv, actions)
         except OSError as error:
             if error.errno != errno.ENOEXEC:
                 raise
-            pid = _start("/bin/sh", as_shell_script([program or argv[0], *argv[1:]]), writer)
+            pid = _start("/bin/sh", as_shell_script([program or argv[0], *argv[1:]]), actions)
     except BaseException:
         os.close(reader)
         raise
@@ -72,21 +57,24 @@ def become(program: str, argv: list[str]) -> None:
         os.execve("/bin/sh", as_shell_script([program, *argv[1:]]), callers_environment())
 
 
-def _start(program: str, argv: list[str], output: int) -> int:
+def _start(program: str, argv: list[str], actions: list[tuple[int, int, int]]) -> int:
     if not program:
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
-    actions = [(os.POSIX_SPAWN_DUP2, output, 1), (os.POSIX_SPAWN_DUP2, output, 2)]
     return os.posix_spawnp(program, argv, callers_environment(), file_actions=actions, setsigdef=RESTORED)
 
 
 def large_pipe() -> tuple[int, int]:
-    """A program that writes without blocking and exits at once loses what the pipe cannot hold."""
     reader, writer = os.pipe()
+    enlarge(writer)
+    return reader, writer
+
+
+def enlarge(pipe: int) -> None:
+    """A program that writes without blocking and exits at once loses what the pipe cannot hold."""
     try:
-        fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+        fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
     except (AttributeError, OSError):  # macOS, or the user's share of pipe memory is used up
         pass
-    return reader, writer
 
 
 def as_shell_script(argv: list[str]) -> list[str]:

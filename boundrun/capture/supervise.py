@@ -34,7 +34,7 @@ class Outcome:
     left_behind = False
     duration_s: float | None = None
 
-    def __init__(self, exit: int = 0) -> None:
+    def __init__(self, exit: int | None = 0) -> None:
         self.exit = exit
 
 
@@ -56,21 +56,20 @@ class Supervisor:
             if now - self._started >= next_call:
                 next_call = on_time(now - self._started)
             wake = min(self._started + next_call, self._enforce_deadlines(now))
-            polling = self._ending or self._child.backlog or not self._signals.tells_of_exit
+            polling = self._ending or not self._signals.tells_of_exit
             self._step(min(wake - now, _TICK_S if polling else 3600))
         self._outcome.duration_s = time.monotonic() - self._started
         self._drain_rest()
         if self._open:
             self._leave_drain_behind(max(0, self._sink.limit - self._sink.size))
-        self._child.close()
+        os.close(self._child.output)
         return self._conclude(os.waitstatus_to_exitcode(self._status))
 
     def _step(self, seconds: float) -> None:
         child, wakeup = self._child, self._signals.wakeup
-        ready = readable([wakeup, *child.inputs(), *[child.output] * self._open], seconds)
+        ready = readable([wakeup, *[child.output] * self._open], seconds)
         if child.output in ready:
             self._pull()
-        child.feed()
         if wakeup in ready or not self._signals.tells_of_exit:
             for number in self._signals.received():
                 self._on_signal(number)
@@ -95,7 +94,6 @@ class Supervisor:
     def _on_signal(self, number: int) -> None:
         if number in KEYBOARD:
             self._outcome.received = number
-            self._child.relay(number)
         elif number in ENDING and not self._ending:
             self._outcome.received = number
             self._end(f"stopped by {signal_name(number)}", 128 + number)

@@ -44,6 +44,12 @@ def main(arguments: list[str]) -> int:
             f"in {counted(totals['runs'], 'run')} (estimated).\n"
             "The baseline is what the host would have delivered after its own truncation.\n"
         )
+        if totals["piped_runs"]:
+            emit(
+                f"Behind the agent's pipes: {counted(totals['piped_runs'], 'run')}, with "
+                f"{counted(totals['hidden_failures'], 'failure')} that the pipe would have hidden. "
+                f"The notes cost {totals['note_bytes']:,} bytes and count as printed.\n"
+            )
         _table("command", [*found["by_command"][:_ROWS], {"command": "all", **totals}])
         _table("day", found["by_day"][-_ROWS:])
         if found["fell_short"]:

@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 class Hindsight:
     """Not made at all for a short run that passed."""
 
-    def __init__(self, record: Record, settings: Settings) -> None:
+    def __init__(self, record: Record, settings: Settings, knows_files: bool) -> None:
         self._record, self._settings = record, settings
-        self._look = Look(record.project)
+        self._look = Look(record.project) if knows_files else None
         self.previous = previous = previous_run(record)
         if previous:
             record.last_passed = previous.id if previous.passed else previous.last_passed
@@ -35,7 +35,7 @@ class Hindsight:
 
     def finish(self) -> Record | None:
         """Returns the last run, if git shows that nothing has changed since."""
-        tree = self._record.tree = self._record.tree or self._look.fingerprint()
+        tree = self._record.tree = self._record.tree or (self._look.fingerprint() if self._look else None)
         return self.previous if self.previous and tree and self.previous.tree == tree else None
 
     def review(self, analysis: Analysis) -> tuple[list[str], bool]:

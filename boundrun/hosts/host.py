@@ -26,7 +26,7 @@ class Host:
     |---|---|
     | setup | `setup(project, is_project)`, which gives the parts that `init` puts in place |
     | hooks | `event_in(payload)`, `is_its(payload)`; where a hook replaces a shell result, `sample` and `delivered` |
-    | shell | `call_in(script)`, for the script in which the host runs the model's command, and `sample` |
+    | shell | what script.py lists, and `sample(command)`, a call for `doctor` |
     | locate | `transcript_of(conversation)`, `conversations_in(project)`, `COMPACTION` |
     | work | `read(path, conversation, folder, work)`, for the brief |
     | transcript | `read(sources, lines, request)`, `first_fields(row)`, `usual_folders()`, `PROVIDER`, for the audit |
@@ -45,6 +45,7 @@ class Host:
     ) -> None:
         self.name, self.title, self._home = name, title, home
         self.programs, self.cut, self.call_variable = programs, cut, call_variable
+        self.home_variable = home[0]
         self._package = name.replace("-", "_")
 
     def folder(self, *names: str) -> str:

@@ -47,7 +47,7 @@ class StatusLine:
 
 @dataclass(frozen=True)
 class Plugin:
-    """JavaScript, before which the hook's path is put as LAUNCHER."""
+    """JavaScript, before which the hook's path is put as LAUNCHER, and the start-up file's variables as STARTUP."""
 
     file: str
     source: str
@@ -62,14 +62,32 @@ class Instructions:
 
 
 @dataclass(frozen=True)
-class Shims:
-    """Scripts named like programs, first on the PATH that a TOML file or else the login profile sets."""
+class TomlVariables:
+    """A table of variables for the commands' shell, in which the start-up file is named."""
 
     file: str
-    users_file: str
+    table: tuple[str, str]
+    weaker_file: str  # the user's
+    stronger_file: str  # the project's
 
 
-Part = Hooks | Prefix | StatusLine | Plugin | Instructions | Shims
+@dataclass(frozen=True)
+class EnvFile:
+    """The same in a file of NAME=VALUE lines. The host reads only the first that exists, and its environment wins."""
+
+    files: Sequence[str]  # that this set-up may write to
+    searched: Sequence[str]  # by the host, when it starts in the project
+
+
+@dataclass(frozen=True)
+class OldShims:
+    """Scripts on PATH, which earlier releases made. They are only taken away."""
+
+    file: str
+    table: tuple[str, str]
+
+
+Part = Hooks | Prefix | StatusLine | Plugin | Instructions | TomlVariables | EnvFile | OldShims
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,8 @@ class Output:
 
 
 class Digest:
+    was_hidden = False  # it tells of a failure that the agent's filters hid
+
     def __init__(self, text: str, body: Body, analysis: Analysis | None = None, with_causes: bool = False) -> None:
         self.text, self.body, self.lines, self.analysis = text, body, body.lines, analysis
         self.causes: list[dict[str, Any]] = analysis.cause_list() if analysis and with_causes else []

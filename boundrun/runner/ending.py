@@ -56,10 +56,12 @@ def end(
     tell: Callable[[Output, Hindsight | None], Told],
     notes: Sequence[str] = (),
     spent: int = 0,
+    knows_files: bool = True,
 ) -> Told:
     """Every run ends here. `tell` makes what the reader gets, or gives None if the output is to arrive as it is.
 
     Without an `outcome` it is a log from elsewhere, and is compared with no other. The log stays open for reading.
+    `knows_files` says that the project's files are still as the command saw them.
     """
     record, settings = run.record, run.settings
     first, last = _take_outcome(record, outcome) if outcome else ([], [])
@@ -69,11 +71,11 @@ def end(
     if compares and not (record.passed and record.bytes <= SHORT_BYTES):
         from boundrun.history.hindsight import Hindsight
 
-        hindsight = Hindsight(record, settings)
+        hindsight = Hindsight(record, settings, knows_files)
     told = tell(Output(record, settings, run.sink.chunks, all_notes, spent), hindsight)
     try:
         rerun_of = hindsight.finish() if hindsight else None
-        if record.id and told is None and not _is_worth_keeping(run, compares):
+        if record.id and told is None and not (outcome and _is_worth_keeping(run, compares)):
             discard(record)
         elif record.id:
             _save(run, told, spent, rerun_of)
@@ -125,7 +127,9 @@ def _save(run: OpenRun, told: Digest | None, spent: int, rerun_of: Record | None
         record.lines, record.printed_bytes = told.lines, spent + len(told.text.encode())
         if told.analysis:
             record.cause_ranges = [told.analysis.range_of(cause) for cause in told.analysis.listed_causes()]
-    if not record.untouched:
+    if told and record.piped:
+        ledger.note(ledger.HIDDEN if told.was_hidden else ledger.PIPED, record, sink.seen, 0, record.printed_bytes)
+    elif not record.untouched:
         baseline = identity.delivered(record.host, bool(record.exit), sink.seen, record.lines)
         ledger.note(ledger.RUN, record, sink.seen, baseline, record.printed_bytes)
     if rerun_of:

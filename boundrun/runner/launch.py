@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from boundrun.capture.spawn import Child, adopt_orphans, explain_failure, spawn
+from boundrun.capture.spawn import adopt_orphans, explain_failure, spawn
 from boundrun.runner.digest import Output, digest
 from boundrun.runner.ending import end, open_run, taken_in
 from boundrun.runner.result import Result, result_of
@@ -39,7 +39,7 @@ def run(
 ) -> Ended:
     adopting = own_process and bool(settings.timeout or settings.idle_timeout) and adopt_orphans()
     try:
-        child = _start(record.argv, pty)
+        child = spawn(record.argv, pty=pty)
     except OSError as error:
         record.exit, why = explain_failure(record.argv, error)
         record.finished, record.duration_s = True, 0.0
@@ -90,11 +90,3 @@ def take_in(
     with opened.sink:
         told = end(opened, None, lambda output, _: digest(output, with_causes=with_causes, baseline=baseline))
     return Ended(result_of(record, told, settings.redact), settings)
-
-
-def _start(argv: list[str], pty: bool) -> Child:
-    if not pty:
-        return spawn(argv)
-    from boundrun.capture.pty import spawn_on_terminal
-
-    return spawn_on_terminal(argv)

@@ -77,12 +77,13 @@ class Changes:
                 _write(change.edit, change.before)
             _remove_empty(made)
             raise
+        _remove_empty([os.path.dirname(change.edit.path) for change in self.pending if self._is_own(change.edit.path)])
         if self._remove:
             self._clear_up()
 
     def _work_out(self, edit: Edit) -> None:
         before = _read(edit.path)
-        if before is not None and not edit.path.startswith(self._scope.folder):
+        if before is not None and not self._is_own(edit.path):
             self.is_installed |= _keeping_bom(edit.strip, before) != before
         key = self._key(edit.path)
         original = _without_ours(edit, before, self._undo.get(key))
@@ -99,9 +100,12 @@ class Changes:
                 raise ValueError("it is reached by a link that leads out of the project")
             self.pending.append(Change(edit, before, after))
 
+    def _is_own(self, path: str) -> bool:
+        return path.startswith(self._scope.folder)
+
     def _in_project(self, path: str) -> bool:
         inside = path.startswith(os.path.join(self._scope.project, ""))
-        return self._scope.is_project and inside and not path.startswith(self._scope.folder)
+        return self._scope.is_project and inside and not self._is_own(path)
 
     def _key(self, path: str) -> str:
         """Relative inside a project, which may be moved."""
@@ -130,7 +134,7 @@ class Changes:
     def _clear_up(self) -> None:
         files.remove(self._scope.own(RECEIPT))
         made = [os.path.join(self._scope.project, folder) for folder in self._made_folders]
-        _remove_empty([*made, self._scope.own("bin"), self._scope.folder, os.path.dirname(self._scope.folder)])
+        _remove_empty([*made, self._scope.folder, os.path.dirname(self._scope.folder)])
 
 
 def _without_ours(edit: Edit, text: str | None, undo: dict[str, Any] | None) -> str | None:

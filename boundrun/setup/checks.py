@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -16,10 +15,10 @@ from boundrun.base.folders import state_folder
 from boundrun.base.settings import Settings
 from boundrun.hosts import HOSTS
 from boundrun.hosts.host import Host
-from boundrun.hosts.parts import Finding, Prefix, Shims
+from boundrun.hosts.parts import Finding
 from boundrun.hosts.payload import Payload
 from boundrun.hosts.rows import parse_text
-from boundrun.setup import prefix, shims
+from boundrun.setup import prefix, startup_file
 from boundrun.setup.allow_rules import blanket_rule, covers_any_command
 from boundrun.setup.plan import Target, is_found, targets
 from boundrun.setup.sample import ERROR, OUTPUT, STATUS, Sample
@@ -78,7 +77,7 @@ def _settings(settings: Settings) -> Iterator[Finding]:
         yield Finding("problem", f"ignored: {problem}", "correct it; `boundrun config` lists the settings")
     if os.environ.get("BOUNDRUN") == "off":
         yield Finding("note", "BOUNDRUN=off is set, so hosts started from here wrap nothing", "unset BOUNDRUN")
-    for name in ("automatic", "summarize_tools", "summarize_cut"):
+    for name in ("automatic", "summarize_tools", "summarize_cut", "watch_pipes"):
         if not getattr(settings, name):
             yield Finding("note", f"`{name}` is off in {with_tilde(settings.origins[name])}", "set it to true there")
 
@@ -90,38 +89,42 @@ def _set_up(target: Target, state: str, detail: str) -> Iterator[Finding]:
     elif state == "out of date":
         message = f"{with_tilde(detail)} is missing, changed, or from another installation of boundrun"
         yield Finding("problem", message, again)
-    elif detail:
-        yield Finding("note", f"installed or removed since the shims were written: {detail}", again)
     if state not in ("set up", "out of date"):
         return
     if not target.has_route:
         yield Finding("ok", "has the instruction block; the host's rules see `boundrun -- COMMAND`, not COMMAND")
-    elif why := _why_sample_fails(target):
-        remedy = f"{again}; if that does not help, reinstall boundrun and do it once more"
-        yield Finding("problem", f"a failing sample was not summarised: {why}", remedy)
-    else:
-        yield Finding("ok", f"a failing sample came through the {target.setup.route} as a summary, and its log reopens")
+    for is_piped in (False, True) if target.has_route else ():
+        what, result = ("a piped failure", "a note") if is_piped else ("a failing sample", "a summary")
+        route = "shell start-up file" if is_piped and target.host.module("shell").STARTUP else target.setup.route
+        if why := _why_sample_fails(target, is_piped):
+            remedy = f"{again}; if that does not help, reinstall boundrun and do it once more"
+            yield Finding("problem", f"{what} {'got no note' if is_piped else 'was not summarised'}: {why}", remedy)
+        else:
+            yield Finding("ok", f"{what} came through the {route} as {result}, and its log reopens")
     yield from target.plan.hindrances()
 
 
-def _sent_for(target: Target, sample: Sample) -> str:
+def _sent_for(target: Target, sample: Sample, is_piped: bool) -> str:
     """What the model would get."""
-    host, scope, route = target.host, target.scope, target.setup.parts[0]
-    if isinstance(route, Prefix):
-        script, environment = host.module("shell").sample(shlex.quote(sample.command))
-        return sample.run([scope.own(prefix.LAUNCHER), script], environment, into_file=True)
-    if isinstance(route, Shims):
-        return shims.run_sample(scope, sample)
-    hooks = host.module("hooks")
-    reply = sample.ask(scope.own("hook"), hooks.sample(sample.command, OUTPUT, STATUS, sample.folder))
-    return str(hooks.delivered(Payload(parse_text(reply))) or OUTPUT)
+    host, scope, shell = target.host, target.scope, target.host.module("shell")
+    if not (is_piped or shell.WRAPS_WHOLE):
+        hooks = host.module("hooks")
+        reply = sample.ask(scope.own("hook"), hooks.sample(sample.command, OUTPUT, STATUS, sample.folder))
+        return str(hooks.delivered(Payload(parse_text(reply))) or OUTPUT)
+    script, environment = shell.sample(sample.command + " 2>&1 | tail -1" * is_piped)
+    status = 0 if is_piped else STATUS
+    if not shell.STARTUP:
+        return sample.run([scope.own(prefix.LAUNCHER), script], environment, status, into_file=True)
+    users_shell = os.environ.get("SHELL", "")
+    program = users_shell if users_shell.endswith(("bash", "zsh")) else "bash"
+    return sample.run([program, "-c", script], environment | startup_file.variables(scope), status)
 
 
-def _why_sample_fails(target: Target) -> str | None:
+def _why_sample_fails(target: Target, is_piped: bool) -> str | None:
     with tempfile.TemporaryDirectory(prefix="boundrun-doctor-") as folder:
         sample = Sample(os.path.realpath(folder))
         try:
-            sent = _sent_for(target, sample)
+            sent = _sent_for(target, sample, is_piped)
             run = re.search(r"boundrun show (\w+)", sent)
             if not run or len(sent) > Settings.budget * 4:
                 return "its output came through untouched"

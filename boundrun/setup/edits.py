@@ -56,7 +56,7 @@ def whole_file(path: str, content: str | None, mode: int = 0o644) -> Edit:
     return Edit(path, add if content else None, lambda text: "" if SIGNATURE in text else text, mode, is_whole=True)
 
 
-def block(path: str, marks: tuple[str, str], body: str | None) -> Edit:
+def block(path: str, marks: tuple[str, str], body: str | None, mode: int = 0o644) -> Edit:
     """Lines between two marks, at the end of a text file."""
     opening, closing = marks
 
@@ -78,4 +78,4 @@ def block(path: str, marks: tuple[str, str], body: str | None) -> Edit:
             text = re.sub(r"(^|\n)\r?\n\Z", r"\1", text[: found.start()]) + text[found.end() :]
         return text
 
-    return Edit(path, add if body else None, strip)
+    return Edit(path, add if body else None, strip, mode)

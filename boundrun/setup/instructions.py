@@ -8,8 +8,8 @@ INSTRUCTIONS = """\
 
 - Put `boundrun --` before tests, builds, linters and installs: `boundrun -- npm test`. The command and its exit
   status are unchanged, and you get the failures in place of the whole output.
-- Never put it before a command whose output goes to `|` or `>`: they would get the summary, not the output.
-  Do not add `| tail` or `| grep`, since the summary is already bounded.
+- You need no pipe: do not add `| tail`, `| head` or `| grep`. The summary is already bounded, and a pipe hides the
+  status. Never put it before a command whose output goes to `|` or `>`: they would get the summary, not the output.
 - To see more, do not run the command again. Its last line names the saved log: use `boundrun show ID --lines A-B`
   for a gap marked `[... A-B]`, or `boundrun show ID --grep PATTERN -C 3`.
 """

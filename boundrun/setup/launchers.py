@@ -3,9 +3,11 @@
 Every command of an agent pays for them: they use only the shell's built-ins, and end in `exec`.
 """
 
+import encodings
 import os
 import re
 import sys
+import sysconfig
 from contextlib import suppress
 from dataclasses import replace
 from shlex import quote
@@ -33,7 +35,10 @@ signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
 os.environ.pop("LC_CTYPE", None)
 if ctype:
     os.environ["LC_CTYPE"] = ctype
-os.execv("/bin/sh", ["sh", "-c", "exec \\"$@\\"", "sh", program, *argv[1:]])
+try:
+    os.execvp(program, argv)
+except OSError:
+    os.execv("/bin/sh", ["sh", "-c", "exec \\"$@\\"", "sh", program, *argv[1:]])
 """
 _HOOK = """\
 import os, sys
@@ -58,7 +63,7 @@ def prefix(path: str, host: Host, chained: str, is_in_use: bool) -> Edit:
     body = f"""\
 {real}
 case ${{{shell.AGENT_VARIABLE}-}} in
-*{shell.AGENT_ENDING}) usable && {_start_shim(host.name, '"$1" "$@"')} ;;
+*{shell.AGENT_ENDING}) _br_usable && {start_shim(host.name, '"$1" "$@"')} ;;
 esac
 exec "$@"
 """
@@ -66,38 +71,12 @@ exec "$@"
     return replace(edit, strip=lambda text: re.sub("(?m)^_br_python=.*", "_br_python=", text)) if is_in_use else edit
 
 
-def shim(path: str, host: Host, is_wanted: bool) -> Edit:
-    """The program gets PATH without the shims, so that a version manager that searches PATH cannot come back here."""
-    name = os.path.basename(path)
-    body = f"""\
-_br_rest=${{PATH-}}: _br_path= _br_real=
-while [ -n "$_br_rest" ]; do
-    _br_dir=${{_br_rest%%:*}} _br_rest=${{_br_rest#*:}}
-    case $_br_dir in */boundrun/user/bin | */boundrun/project-*/bin) continue ;; esac
-    _br_file=${{_br_dir:-.}}/{name}
-    [ "$_br_file" -ef "$0" ] && continue
-    _br_path=$_br_path:$_br_dir
-    [ -z "$_br_real" ] && [ -f "$_br_file" ] && [ -x "$_br_file" ] && _br_real=$_br_file
-done
-if [ -z "$_br_real" ]; then
-    echo "{name}: command not found" >&2
-    exit 127
-fi
-PATH=${{_br_path#:}}
-if [ -n "${{{host.call_variable}-}}" ] && [ -p /dev/stdout ] && usable; then
-    {_start_shim(host.name, f'"$_br_real" {name} "$@"')}
-fi
-exec "$_br_real" "$@"
-"""
-    return whole_file(path, _head() + body if is_wanted else None, 0o755)
-
-
 def hook(path: str, host: str) -> Edit:
     return subcommand(path, f"hook {host}")
 
 
 def subcommand(path: str, words: str) -> Edit:
-    body = f'usable || exit 0\nexec "$_br_python" -E -P -c {quote(_HOOK)} {words} 2>/dev/null\n'
+    body = f'_br_usable || exit 0\nexec "$_br_python" -E -P -c {quote(_HOOK)} {words} 2>/dev/null\n'
     return whole_file(path, _head() + body, 0o755)
 
 
@@ -115,15 +94,15 @@ def hook_command(scope: Scope) -> str:
 def renew(edits: list[Edit]) -> None:
     """The interpreter has just been seen to work, so a launcher that is older than it need not check it again."""
     for edit in edits:
-        if edit.add and edit.is_whole and edit.new_mode & 0o100:
+        if edit.add and edit.is_whole:
             with suppress(FileNotFoundError):
-                if not os.access(edit.path, os.X_OK):
+                if edit.new_mode & 0o100 and not os.access(edit.path, os.X_OK):
                     os.chmod(edit.path, edit.new_mode)
                 if os.path.getmtime(edit.path) < os.path.getmtime(sys.executable):
                     os.utime(edit.path)
 
 
-def _start_shim(host: str, words: str) -> str:
+def start_shim(host: str, words: str) -> str:
     return f'exec "$_br_python" -E -P -c {quote(_SHIM)} "${{LC_CTYPE-}}" {host} {words}'
 
 
@@ -131,10 +110,19 @@ def _head() -> str:
     return f"""\
 #!/bin/sh
 # {SIGNATURE}. The host's settings name this file: take it out with --remove, not by hand.
+{usable()}"""
+
+
+def usable() -> str:
+    """Defines the test for whether our Python will start. It is tried out only if it is new, or has lost a part."""
+    parts = [encodings.__file__, os.path.join(sys.prefix, "pyvenv.cfg")]
+    parts.append(os.path.join(*(str(sysconfig.get_config_var(name)) for name in ("LIBDIR", "INSTSONAME"))))
+    is_whole = "".join(f" && [ -f {quote(part)} ]" for part in parts if os.path.isfile(part))
+    return f"""\
 _br_python={quote(sys.executable)}
-usable() {{
+_br_usable() {{
     [ "${{BOUNDRUN-}}" != off ] && [ -f "$_br_python" ] && [ -x "$_br_python" ] || return 1
-    [ "$_br_python" -nt "$0" ] || return 0
+    [ ! "$_br_python" -nt "${{1:-$0}}" ]{is_whole} && return
     "$_br_python" -E -P -c '' </dev/null >/dev/null 2>&1
 }}
 """

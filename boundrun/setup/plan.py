@@ -7,8 +7,19 @@ from functools import cached_property
 
 from boundrun.base.errors import UsageError
 from boundrun.hosts.host import Host
-from boundrun.hosts.parts import Hooks, Instructions, Part, Plugin, Prefix, Setup, Shims, StatusLine
-from boundrun.setup import hook_table, instructions, launchers, prefix, shims, status_line
+from boundrun.hosts.parts import (
+    EnvFile,
+    Hooks,
+    Instructions,
+    OldShims,
+    Part,
+    Plugin,
+    Prefix,
+    Setup,
+    StatusLine,
+    TomlVariables,
+)
+from boundrun.setup import hook_table, instructions, launchers, old_shims, prefix, startup_file, status_line, variables
 from boundrun.setup.changes import Changes
 from boundrun.setup.edits import SIGNATURE, Edit, Plan, combined, whole_file
 from boundrun.setup.scope import scope_in
@@ -47,12 +58,7 @@ class Target:
             return "unreadable", str(error).removesuffix(". Nothing was changed")
         if not changes.is_installed:
             return "not set up", ""
-        found = []
-        for change in changes.pending:
-            if change.action == "change" or os.path.dirname(change.edit.path) != self.scope.own("bin"):
-                return "out of date", change.edit.path
-            found.append(os.path.basename(change.edit.path))  # which programs are found depends on who asks
-        return "set up", ", ".join(found)
+        return ("out of date", changes.pending[0].edit.path) if changes.pending else ("set up", "")
 
     def _plan_of(self, part: Part) -> Plan:
         host, scope = self.host, self.scope
@@ -64,17 +70,26 @@ class Target:
                     [hook, Edit(file, lambda text: hook_table.add(text, events, command), hook_table.strip, 0o600)]
                 )
             case Plugin(file, source):
-                return Plan(
-                    [hook, whole_file(file, f"// {SIGNATURE}.\nconst LAUNCHER = {json.dumps(hook.path)}\n\n{source}")]
-                )
+                constants = {"LAUNCHER": hook.path, "STARTUP": startup_file.variables(scope)}
+                head = "".join(f"const {name} = {json.dumps(value)}\n" for name, value in constants.items())
+                edits = [
+                    hook,
+                    startup_file.edit(host, scope, {}),
+                    whole_file(file, f"// {SIGNATURE}.\n{head}\n{source}"),
+                ]
+                return Plan(edits, obstacle=startup_file.obstacle(host, scope))
             case Prefix():
                 return prefix.plan(host, scope, part)
             case StatusLine():
                 return status_line.plan(scope, part)
             case Instructions():
                 return instructions.plan(part)
-            case Shims():
-                return shims.plan(host, scope, part)
+            case TomlVariables():
+                return variables.in_toml(host, scope, part)
+            case EnvFile():
+                return variables.in_env_file(host, scope, part)
+            case OldShims():
+                return old_shims.plan(scope, part)
 
 
 def targets(host: Host, project: str) -> list[Target]:

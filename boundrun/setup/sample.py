@@ -35,21 +35,15 @@ class Sample:
         self.environment = {name: value for name, value in os.environ.items() if not name.startswith(_LEFT_OUT)}
         self.environment |= {"BOUNDRUN_HOME": os.path.join(folder, "state"), "XDG_CONFIG_HOME": folder}
         self._write("output", OUTPUT)
-        self._script = f"#!/bin/sh\ncat {quote(os.path.join(folder, 'output'))}\nexit {STATUS}\n"
-        self._write("sample-tests", self._script)
+        self._write("sample-tests", f"#!/bin/sh\ncat {quote(os.path.join(folder, 'output'))}\nexit {STATUS}\n")
 
-    def stand_in_for(self, program: str) -> str:
-        """Returns a folder in which the sample has this name."""
-        self._write(program, self._script)
-        return self.folder
-
-    def run(self, argv: Sequence[str], environment: Mapping[str, str], into_file: bool = False) -> str:
+    def run(self, argv: Sequence[str], environment: Mapping[str, str], status: int, into_file: bool = False) -> str:
         with open(os.path.join(self.folder, "call.output"), "a+b") as file:
             finished = self._start(argv, environment, b"", file.fileno() if into_file else subprocess.PIPE)
             file.seek(0)
             printed = file.read() if into_file else finished.stdout
-        if finished.returncode != STATUS:
-            raise ValueError(f"it exited with {finished.returncode}, not with its own status {STATUS}")
+        if finished.returncode != status:
+            raise ValueError(f"it exited with {finished.returncode}, not with its own status {status}")
         return printed.decode(errors="replace")
 
     def ask(self, hook: str, payload: object) -> str:

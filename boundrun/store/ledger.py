@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 FORMAT = "1"
 RUN, SHOW, RERUN = "run", "show", "rerun"
+PIPED, HIDDEN = "piped", "hidden"  # a run behind filters; the same, if they would have hidden its failure
 
 
 class Entry:

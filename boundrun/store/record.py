@@ -37,6 +37,7 @@ _TYPES: dict[str, tuple[type, ...]] = {
     "host": (str, _NONE),
     "conversation": (str, _NONE),
     "untouched": (bool,),
+    "piped": (bool,),
     "cut_short": (bool,),
     "passed": (bool,),
     "last_passed": (str, _NONE),
@@ -68,6 +69,7 @@ class Record:
     host: str | None = None
     conversation: str | None = None
     untouched = False  # automatic mode let its output through as it was
+    piped = False  # it went into the agent's own filters, and all that boundrun printed was a note
     cut_short = False  # by a deadline or a signal
     passed = False  # it exited 0, and no failure was seen in its output
     last_passed: str | None = None  # the id of the last run of the command before it that passed

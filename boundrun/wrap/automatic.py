@@ -15,7 +15,7 @@ from boundrun.summary.plain import SHORT_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Iterator, Sequence
 
     from boundrun.history.hindsight import Hindsight
     from boundrun.hosts.events import Finished
@@ -57,22 +57,58 @@ def summary_of_finished(host: str, call: Finished) -> str | None:
     argv = as_argv(call.command)
     if (settings := settings_for(host, argv, call.folder)) is None:
         return None
-    run = taken_in(Record(argv=argv, host=host, conversation=call.conversation), settings, call.chunks)
+    chunks, note, is_watched = call.chunks, bytearray(), "|" in call.command and has_watched_pipeline(call.command)
+    if is_watched:
+        chunks = _without_note(chunks, note)
+    run = taken_in(Record(argv=argv, host=host, conversation=call.conversation), settings, chunks)
     with run.sink:
-        return conclude(run, Outcome(call.exit))
+        summary = conclude(run, Outcome(call.exit), spent=len(note), is_watched=is_watched)
+    return summary and summary + note.decode(errors="replace")
+
+
+def has_watched_pipeline(command: str) -> bool:
+    from boundrun.wrap.pipes import Shape
+
+    return bool(Shape(command).watched)
+
+
+def _without_note(chunks: Iterable[bytes], note: bytearray) -> Iterator[bytes]:
+    """The note on the pipelines, which ends the output, is put into `note`."""
+    from boundrun.wrap.note import MOST_BYTES, OPENING
+
+    held = b""
+    for chunk in chunks:
+        held += chunk
+        yield held[: -2 * MOST_BYTES]
+        held = held[-2 * MOST_BYTES :]
+    output, opening, rest = held.partition(b"\n" + OPENING.encode())
+    note += opening[1:] + rest
+    yield output + opening[:1]
 
 
 def conclude(
-    run: OpenRun, outcome: Outcome, may_replace: bool = True, notes: Sequence[str] = (), spent: int = 0
+    run: OpenRun,
+    outcome: Outcome,
+    may_replace: bool = True,
+    notes: Sequence[str] = (),
+    spent: int = 0,
+    is_watched: bool = False,
 ) -> str | None:
-    """Ends the run. Returns the summary, or None if the output is to arrive as it is."""
+    """Ends the run. Returns the summary, or None if the output is to arrive as it is.
+
+    What the agent has filtered itself `is_watched`. It is replaced only if the host would cut it, and its runs are
+    those of its pipelines.
+    """
 
     def tell(output: Output, hindsight: Hindsight | None) -> Digest | None:
         record, settings, sink = run.record, run.settings, run.sink
-        is_cut = bool(sink.dropped) or (
-            may_replace and settings.summarize_cut and would_cut(record.host, bool(record.exit), sink.seen, sink.chunks)
+        size = sink.seen + spent * is_watched
+        is_cut = bool(sink.dropped and may_replace) or (
+            may_replace and settings.summarize_cut and would_cut(record.host, bool(record.exit), size, sink.chunks)
         )
-        may_be_a_report = may_replace and settings.summarize_tools and bool(record.id) and not sink.failure
+        may_be_a_report = (
+            may_replace and not is_watched and settings.summarize_tools and bool(record.id) and not sink.failure
+        )
         if sink.seen <= SHORT_BYTES or not (
             is_cut or (may_be_a_report and not asks_for_content(record.argv, settings))
         ):
@@ -80,7 +116,8 @@ def conclude(
         told = digest(output, hindsight=hindsight)
         return told if is_cut or is_a_tools_report(told) else None
 
-    told = end(run, outcome, tell, notes, spent)
+    run.record.exit = outcome.exit
+    told = end(run, None if is_watched else outcome, tell, notes, spent)
     return told.text if told else None
 
 

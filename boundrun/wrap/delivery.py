@@ -28,13 +28,13 @@ class Delivery:
     flows after all, since it may be a server or a question; a tool's output gets progress notes.
     """
 
-    def __init__(self, run: OpenRun) -> None:
+    def __init__(self, run: OpenRun, may_hold: bool = True) -> None:
         self._run, self._sink = run, run.sink
         self._sent = 0
         self._progress: Progress | None = None
         status = os.fstat(1)
         self._file_start = status.st_size if stat.S_ISREG(status.st_mode) else None
-        self._is_flowing = self._file_start is not None
+        self._is_flowing = self._file_start is not None or not may_hold
         if self._is_flowing:
             run.sink.copy_to(self)
 
@@ -77,14 +77,13 @@ class Delivery:
         notes, spent = self._progress.finish() if self._progress else ([], 0)
         return notes, spent + (0 if self._is_flowing else min(self._sent, self._run.settings.budget_bytes // 4))
 
-    def deliver(self, summary: str | None) -> None:
+    def deliver(self, summary: str | None, note: str) -> None:
         if summary is None:
             self._send_held()
-            return
-        if self._file_start is not None:
+        elif self._file_start is not None:
             os.ftruncate(1, self._file_start)
             os.lseek(1, self._file_start, os.SEEK_SET)
-        self.write(summary.encode())
+        self.write((note if summary is None else summary + note.lstrip("\n")).encode())
 
     def _send_held(self) -> None:
         offset = 0

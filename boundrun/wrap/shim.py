@@ -4,48 +4,40 @@ from __future__ import annotations
 
 import os
 
-from boundrun.base.shell import as_argv
 from boundrun.capture.signals import Signals, die_of
 from boundrun.capture.spawn import become, occupy_standard_streams, spawn
-from boundrun.capture.supervise import Supervisor
-from boundrun.hosts import HOSTS, host_called
-from boundrun.runner.ending import open_run
-from boundrun.store import background
-from boundrun.store.record import Record
+from boundrun.capture.supervise import Outcome, Supervisor
+from boundrun.runner.ending import OpenRun, open_run
+from boundrun.summary.plain import SHORT_BYTES
 from boundrun.wrap import automatic
+from boundrun.wrap.call import Call, call_in
 from boundrun.wrap.delivery import Delivery
 
 _OWN_ERROR = 125
-# Such a command does not end, and whoever starts it in the background looks for its first lines at once.
-_LASTING = ("dev", "start", "serve", "server", "watch", "preview", "runserver", "--watch", "--watchAll", "bootRun")
 
 
 def shim(host: str, program: str, argv: list[str]) -> None:
     """Runs the program, wrapped or untouched, and exits as it does. Raises only if it could not be started."""
     try:
-        record = None if os.isatty(1) else _record_for(host, argv)
-        settings = automatic.settings_for(host, record.argv) if record else None
+        call = call_in(host, argv)
     except Exception as error:
         _note_fault(host, error)
-        record = settings = None
-    if record is None or settings is None:
+        call = None
+    if call is None:
         become(program, argv)
         return
     occupy_standard_streams()
     status, died_of = _OWN_ERROR, 0
     with Signals() as signals:
-        child = spawn(argv, program)
+        child = spawn(call.argv, program, pty=os.isatty(1), with_errors=call.is_whole or os.path.sameopenfile(1, 2))
         # From here on nothing may reach the launcher, which would run the command a second time.
         try:
-            run = open_run(record, settings)
-            delivery = Delivery(run)
+            run = open_run(call.record, call.settings)
+            delivery = Delivery(run, may_hold=call.is_whole)
             outcome = Supervisor(child, run.sink, signals, 0, 0).wait(delivery.on_time)
-            status, died_of = outcome.exit, outcome.exit - 128 if outcome.signal or outcome.stopped else 0
-            summary = None
-            try:
-                summary = automatic.conclude(run, outcome, delivery.may_replace, *delivery.so_far())
-            finally:
-                delivery.deliver(summary)
+            status = outcome.exit or 0
+            died_of = status - 128 if outcome.signal or outcome.stopped else 0
+            _deliver(call, run, outcome, delivery)
         except BaseException as error:
             _note_fault(host, error)
     if died_of:  # the shell above us reports a death by signal in words of its own
@@ -53,20 +45,20 @@ def shim(host: str, program: str, argv: list[str]) -> None:
     os._exit(status)
 
 
-def _record_for(name: str, argv: list[str]) -> Record | None:
-    """None unless the output goes to the model."""
-    host, conversation = host_called(name), os.environ.get(HOSTS[name].conversation)
-    if host.call_variable:  # a shim stands in for a program, whoever calls it
-        from boundrun.capture.ancestry import writes_to_the_caller_of
+def _deliver(call: Call, run: OpenRun, outcome: Outcome, delivery: Delivery) -> None:
+    summary, note = None, ""
+    try:
+        notes, spent = delivery.so_far()
+        if call.shape:
+            from boundrun.wrap.note import note_on
 
-        is_lasting = any(word.partition(":")[0] in _LASTING for word in argv[1:4])
-        if is_lasting or not writes_to_the_caller_of(host.call_variable):
-            return None
-        return Record(argv=argv, host=name, conversation=conversation)
-    command = host.module("shell").call_in(argv[-1])
-    if command is None or background.is_marked(conversation or "", command) or not os.path.sameopenfile(1, 2):
-        return None
-    return Record(argv=as_argv(command), host=name, conversation=conversation)
+            # Half, where a summary of the rest may need room too.
+            room = (run.settings.budget_bytes - spent) // (1 if run.sink.seen <= SHORT_BYTES else 2)
+            note = note_on(call.shape, call.channel, run.sink, outcome, room)
+        spent += len(note.encode())
+        summary = automatic.conclude(run, outcome, delivery.may_replace, notes, spent, is_watched=bool(call.shape))
+    finally:
+        delivery.deliver(summary, note)
 
 
 def _note_fault(host: str, error: BaseException) -> None:

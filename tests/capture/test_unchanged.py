@@ -105,10 +105,11 @@ def test_environment_is_the_callers(cli, monkeypatch, locale, way):
     assert sorted(latest_log().decode().splitlines()) == sorted(f"{name}={value}" for name, value in given.items())
 
 
-def test_folder_and_open_descriptors_are_the_callers(cli):
+@either_way
+def test_folder_and_open_descriptors_are_the_callers(cli, way):
     with open("side", "w") as side:
         code = f"import os; os.write({side.fileno()}, os.getcwdb())"
-        cli(*python(code), pass_fds=[side.fileno()])
+        cli(*way, *python(code), pass_fds=[side.fileno()])
     assert Path("side").read_text() == os.getcwd()
 
 
@@ -137,7 +138,7 @@ def test_random_bytes_are_kept(cli, way):
 
 def test_pty_gives_a_terminal(cli):
     check = python("import os; print([os.isatty(fd) for fd in range(3)])")
-    assert cli("--quiet", "--pty", *check).stdout == "[True, True, True]\n"
+    assert cli("--quiet", "--pty", *check).stdout == "[False, True, True]\n"
     assert cli("--quiet", *check).stdout == "[False, False, False]\n"
 
 
@@ -171,3 +172,10 @@ def test_the_end_is_noticed_whatever_the_caller_did_to_sigchld(cli, prepare):
 @either_way
 def test_every_reader_sees_the_end_of_stdin(cli, way):
     assert cli(*way, "--quiet", *sh("cat; cat; echo done"), input="given\n").stdout == "given\ndone\n"
+
+
+@either_way
+def test_input_that_the_command_does_not_read_is_left_for_the_next(way):
+    loop = 'while read item; do "$@" -- sleep 0.1 >/dev/null; echo $item; done'
+    done = subprocess.run(["sh", "-c", loop, "sh", *BOUNDRUN, *way], input="a\nb\nc\n", capture_output=True, text=True)
+    assert done.stdout == "a\nb\nc\n"

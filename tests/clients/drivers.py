@@ -30,6 +30,8 @@ class Client:
     """`configure` writes the user's settings; `converse` plays a script, and returns what the model was sent."""
 
     full_context = 0  # the reported prompt size at which the client compacts
+    shells = ("bash", "zsh")
+    allows_substitution = True
 
     def __init__(self, user):
         self.user = user
@@ -59,6 +61,9 @@ class Client:
             raise model.errors[0]
         assert model.conversation.finished and process.returncode == 0, last_words
         return model.conversation
+
+    def use_shell(self, path):
+        self.user.env["SHELL"] = path
 
     def init(self, *options):
         return self.user.run("boundrun", "init", self.host, *options)
@@ -100,6 +105,11 @@ class Codex(Client):
     host, program, settings_file = "codex", "codex", ".codex/config.toml"
     api = apis.Responses()
     full_context = 150_000
+    shell = None
+
+    def use_shell(self, path):
+        """It takes the login shell from the system, but a call may name another."""
+        self.shell = path
 
     def configure(self, allow=None, deny=(), code_mode=False, **settings):
         self.code_mode = code_mode
@@ -124,6 +134,7 @@ class Codex(Client):
         return ["exec", "-c", f"model_providers.mock={provider}", "Go on."], {"MOCK_KEY": "dummy"}
 
     def shell_call(self, command, options):
+        options = {"shell": self.shell, **options} if self.shell else options
         # The longest wait, so that a busy machine does not turn an ordinary command into a polled one.
         return self.tool_call("exec_command", {"cmd": command, "yield_time_ms": 30_000, **options})
 
@@ -136,6 +147,7 @@ class Codex(Client):
 class Gemini(Client):
     host, program, settings_file = "gemini", "gemini", ".gemini/settings.json"
     api = apis.GenerateContent()
+    shells, allows_substitution = ("bash",), False
 
     def configure(self, allow=None, deny=(), **settings):
         defaults = {

@@ -30,7 +30,7 @@ def test_code_mode_gets_the_summary(client):
     assert_summarised(sent["test"])
     assert f'"exit_code":{STATUS}' in sent["test"]
     assert LEFT_OUT in sent["show"]
-    assert f'"output":"{LINES - 1}\\n"' in sent["count"]
+    assert f'"output":"{LINES - 1}\\n[boundrun] `npm test`' in sent["count"]
 
 
 def test_a_server_shows_its_output_at_the_first_poll(client):

@@ -37,7 +37,7 @@ def test_a_failing_suite_is_summarised_and_the_rest_is_untouched(client):
     assert len(NOTES) > 17_000 and NOTES.strip() in sent["cat"]
     assert has_line(sent["short"], "1235234")
     assert has_line(sent["heredoc"], "4325321")
-    for step in ("count", "merged count", "file", "cat", "short", "heredoc"):
+    for step in ("file", "cat", "short", "heredoc"):
         assert "[boundrun]" not in sent[step], step
     assert_raw(sent["off"])
 

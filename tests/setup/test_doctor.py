@@ -51,7 +51,7 @@ def test_a_sound_route_passes_and_leaves_no_run(host, flags):
     done = boundrun("doctor", host)
     assert done.returncode == 0, done.stdout
     assert re.search(f"^ok +{host} .*failing sample", done.stdout, re.MULTILINE)
-    assert ("Not covered" in done.stdout) == (host == "codex")
+    assert re.search(f"^ok +{host} .*piped failure", done.stdout, re.MULTILINE)
     assert as_json("list", "--all", "--json") == []
 
 
@@ -71,13 +71,6 @@ def test_a_launcher_that_cannot_be_started(scratch):
     assert "shell-prefix: Permission denied" in problems()
     init(["claude-code"])
     assert problems() == ""
-
-
-def test_a_tool_installed_later_is_a_note(scratch):
-    init(["codex"])
-    write(scratch.tmp / "tools/xcodebuild", "#!/bin/sh\n", 0o755)
-    (scratch.home / ".codex/boundrun/user/bin/xcodebuild").unlink(missing_ok=True)
-    assert re.search("^note .*since the shims were written: xcodebuild", boundrun("doctor").stdout, re.MULTILINE)
 
 
 def test_a_store_that_cannot_be_written(scratch):
@@ -106,8 +99,7 @@ def test_a_changed_format_is_reported(scratch):
         ("claude-code", "work/.claude/settings.json", '{"disableAllHooks": true}', "hooks off"),
         ("gemini", "work/.gemini/settings.json", '{"hooksConfig": {"enabled": false}}', "hooks off"),
         ("gemini", "work/.gemini/settings.json", "{oops", "correct that file"),
-        ("codex", "work/.codex/config.toml", "shell_environment_policy.set.PATH = '/bin'", "without the shims"),
-        ("codex", "home/.bash_profile", "true", "login shell does not reach"),
+        ("codex", "work/.codex/config.toml", "shell_environment_policy.set.BASH_ENV = '/x'", "--project"),
     ],
 )
 def test_settings_that_defeat_a_route(scratch, host, name, text, said):

@@ -95,7 +95,7 @@ def test_a_moved_host_folder_is_honoured(scratch, host, variable, file):
 
 
 @pytest.mark.parametrize(
-    ("host", "variable", "name"), [("claude-code", "CLAUDE_CONFIG_DIR", "a - b"), ("codex", "CODEX_HOME", "a:b")]
+    ("host", "variable", "name"), [("claude-code", "CLAUDE_CONFIG_DIR", "a - b"), ("codex", "CODEX_HOME", "a$b")]
 )
 def test_a_path_that_the_host_would_cut_is_refused_and_a_link_mends_it(scratch, host, variable, name):
     (folder := scratch.tmp / name).mkdir()
@@ -189,25 +189,6 @@ def test_removal_from_inside_a_session_leaves_that_session_a_working_shell(scrat
     assert through(prefix, "echo hi", AI_AGENT="x_agent") == "hi\n"
     init("claude-code", "--remove")
     assert not os.path.exists(prefix)
-
-
-@pytest.mark.parametrize("present", [None, ".bash_profile", ".bash_login", ".profile"])
-def test_a_login_shell_finds_shims_only_for_programs_that_exist(scratch, present):
-    tools = write(scratch.tmp / "tools/sbt", "#!/bin/sh\n", 0o755).parent
-    venv = write(scratch.tmp / "venv/bin/xcodebuild", "#!/bin/sh\n", 0o755).parent
-    if present:
-        write(scratch.home / present, "umask 022")
-    init("codex", env={"PATH": f"{venv}:{tools}", "VIRTUAL_ENV": str(venv.parent)})
-    found = subprocess.run(["bash", "-lc", "command -v sbt xcodebuild"], capture_output=True, text=True).stdout
-    assert found.splitlines()[0] == str(scratch.home / ".codex/boundrun/user/bin/sbt")
-    assert "boundrun/user/bin/xcodebuild" not in found
-
-
-def test_zsh_gets_its_own_profile(scratch):
-    init("codex", env={"SHELL": "/bin/zsh"})
-    assert "boundrun/user/bin" in (scratch.home / ".zprofile").read_text()
-    init("codex", "--remove")
-    assert tree(scratch.home) == {}
 
 
 def test_the_status_line_is_set_only_where_the_user_has_none(scratch):

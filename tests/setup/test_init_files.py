@@ -78,13 +78,13 @@ def test_after_an_edit_only_ours_is_removed(settings, content):
 
 @pytest.mark.parametrize("is_edited", [False, True])
 @pytest.mark.parametrize("content", SAVED_TOML)
-def test_toml_gets_the_shims_first_and_comes_back(scratch, content, is_edited):
+def test_toml_gets_the_start_up_file_and_comes_back(scratch, content, is_edited):
     config = saved(scratch.work / ".codex/config.toml", content)
     before = tomllib.loads(text_of(config))
     main(["codex", "--project"])
-    path = tomllib.loads(text_of(config))["shell_environment_policy"]["set"]["PATH"]
-    assert path.startswith(str(scratch.home / ".codex/boundrun"))
-    assert b"/mine" not in content or path.split(":")[1:] == ["/mine", "/bin"]
+    variables = tomllib.loads(text_of(config))["shell_environment_policy"]["set"]
+    assert variables["BASH_ENV"].startswith(str(scratch.home / ".codex/boundrun"))
+    assert variables.get("PATH") == ("/mine:/bin" if b"/mine" in content else None)
     if is_edited:
         config.write_bytes(config.read_bytes() + b"\n[later]\n")
     main(["codex", "--project", "--remove"])
@@ -103,13 +103,14 @@ def test_a_link_and_a_read_only_mode_survive(scratch, settings):
         assert ("boundrun" in target.read_text()) == has_ours
 
 
-def test_profiles_that_are_one_file_get_one_block(scratch):
-    profile = saved(scratch.home / ".bashrc", b"umask 022")
-    (scratch.home / ".bash_profile").symlink_to(profile)
-    main(["codex"])
-    assert profile.read_text().count(">>> boundrun") == 1
-    main(["codex", "--remove"])
-    assert profile.read_bytes() == b"umask 022"
+def test_env_files_that_are_one_file_get_one_block(scratch):
+    file = saved(scratch.home / ".env", b"KEY=1")
+    (scratch.home / ".gemini").mkdir()
+    (scratch.home / ".gemini/.env").symlink_to(file)
+    main(["gemini"])
+    assert file.read_text().count(">>> boundrun") == 1
+    main(["gemini", "--remove"])
+    assert file.read_bytes() == b"KEY=1"
 
 
 @pytest.mark.parametrize(

@@ -49,8 +49,10 @@ class Installation:
                 main([host])
         self.prefix = self.home / ".claude/boundrun/user/shell-prefix"
         self.hook = self.home / ".claude/boundrun/user/hook"
-        self.shims = self.home / ".codex/boundrun/user/bin"
-        monkeypatch.setenv("PATH", f"{self.shims}:{os.environ['PATH']}")
+        self.startup = str(self.home / ".codex/boundrun/user/shell/.zshenv")
+
+    def call(self, command, **options):
+        return run(AGENT["SHELL"], "-c", command, BASH_ENV=self.startup, **options)
 
     def write(self, module, code):
         (self.package / module).parent.mkdir(parents=True, exist_ok=True)
@@ -64,7 +66,7 @@ def installed(scratch, monkeypatch):
 
 def break_interpreter(installed):
     installed.python.unlink()
-    later = installed.shims.stat().st_mtime + 100
+    later = installed.hook.stat().st_mtime + 100
     os.utime(script(installed.python, "echo broken >&2; exit 1"), (later, later))
 
 
@@ -83,7 +85,7 @@ BREAKAGES = {
 def test_commands_run_unchanged_without_boundrun(installed, breakage):
     BREAKAGES[breakage](installed)
     assert run(installed.prefix, "echo $((1+1)); cat; exit 3", input="in") == (3, "2\nin", "")
-    assert run("npm", "a  b", "", "c", input="in") == (3, "real a  b  c\nin", "")
+    assert installed.call("npm 'a  b' '' c | cat; exit 3", input="in") == (3, "real a  b  c\nin", "")
     assert run(installed.prefix, "kill -PIPE $$; echo ignored")[0] == -signal.SIGPIPE
     assert run(installed.prefix, "echo ${LC_CTYPE-unset}", LANG="C")[1] == "unset\n"
     assert run(installed.hook, input="{}") == (0, "", "")
@@ -94,22 +96,30 @@ def test_an_agent_s_call_reaches_the_shim_and_the_current_folder_is_not_imported
     Path("boundrun.py").write_text("print('planted')")
     expected = ("claude-code", AGENT["SHELL"], [AGENT["SHELL"], "-c", "ls"])
     assert run(installed.prefix, "ls", PYTHONPATH=".") == (9, f"{expected}\n", "")
-    assert run("npm", "test") == (9, f"{('codex', str(installed.real), ['npm', 'test'])}\n", "")
+    assert installed.call("npm test", PYTHONPATH=".")[0] == 9
 
 
 def test_other_calls_never_start_python(installed):
     installed.write("hosts/entry.py", REPORTING_SHIM)
     assert run(installed.prefix, "echo hi", AI_AGENT="x_harness", SHELL="/bin/fish") == (0, "hi\n", "")
     assert run(installed.prefix, "echo hi", BOUNDRUN="off") == (0, "hi\n", "")
-    assert run("npm", "t", BOUNDRUN="off") == run("npm", "t", CODEX_TOOL_CALL_ID="") == (3, "real t\n", "")
-    assert run("sh", "-c", "npm t > file; cat file")[1] == "real t\n"
+    assert (
+        installed.call("npm t", BOUNDRUN="off") == installed.call("npm t", CODEX_TOOL_CALL_ID="") == (3, "real t\n", "")
+    )
 
 
-def test_a_shim_finds_the_program_that_the_shell_would_have(installed, scratch):
-    manager = script(scratch.tmp / "manager/npm", 'echo manager; PATH=${PATH#*:}; exec npm "$@"').parent
-    path = f"{installed.shims}:{manager}:{installed.shims}/:{os.environ['PATH']}"
-    assert run("npm", "t", PATH=path) == (3, "manager\nreal t\n", "")
-    assert run("npm", PATH=str(installed.shims)) == (127, "", "npm: command not found\n")
+def test_commands_run_when_the_base_of_a_copied_environment_is_gone(scratch, monkeypatch):
+    base, copy = scratch.tmp / "base", scratch.tmp / "copy"
+    shutil.copytree(Path(os.__file__).parent / "encodings", base / "encodings")
+    script(copy / "python", f"[ -d {base} ] || exit 1; echo wrapped")
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "executable", str(copy / "python"))
+        patch.setattr("encodings.__file__", str(base / "encodings/__init__.py"))
+        main(["claude-code"])
+    prefix = scratch.home / ".claude/boundrun/user/shell-prefix"
+    assert run(prefix, "echo hi") == (0, "wrapped\n", "")
+    shutil.rmtree(base)
+    assert run(prefix, "echo hi") == (0, "hi\n", "")
 
 
 @pytest.mark.skipif(not NODE, reason="needs node")

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from boundrun.base.shell import commands_in
-from boundrun.hosts.claude_code.shell import command_in
+from boundrun.hosts.claude_code.shell import script_in
 from boundrun.store import faults
 from support import needs_linux, until_exists, wait_for
 
@@ -71,8 +71,7 @@ def test_a_tools_report_and_what_the_host_would_cut_are_summarised(claude, cli, 
         "printf 'short\\033[0m'; exit 7",
         "query",
         "cd . && cat tests.txt",
-        "tests | tail -n 500",
-        "flood | grep -c passed",
+        "query | tail -n 500",
         "cat <<'E'\nBOUNDRUN\nE",
         "BOUNDRUN=off flood",
         "export BOUNDRUN=OFF; flood",
@@ -213,8 +212,9 @@ def test_opencode_gets_the_summary_of_the_whole_copy(cli, scratch):
 
 
 @pytest.mark.parametrize("command", ["pwd", "echo \"it's\" 'a b' | cat", "true && eval 'x' && pwd -P >| y", "a\\\n é"])
-def test_the_models_command_is_recovered(command):
-    assert command_in(script_for(command)) == command
+def test_the_models_command_is_recovered(command, monkeypatch):
+    monkeypatch.setenv("AI_AGENT", "x_agent")
+    assert script_in(script_for(command)).command == command
 
 
 def test_shell_text_is_read_into_commands():

@@ -1,4 +1,4 @@
-"""Codex's set-up: shims, and hooks."""
+"""Codex's set-up: the shell's start-up file, and hooks."""
 
 import ast
 import itertools
@@ -11,9 +11,10 @@ from typing import Any
 from boundrun.base.files import matching, text_or_empty
 from boundrun.hosts.codex import HOST
 from boundrun.hosts.common_events import TURNS
-from boundrun.hosts.parts import Finding, Hooks, Rule, Setup, Shims
+from boundrun.hosts.parts import Finding, Hooks, OldShims, Rule, Setup, TomlVariables
 from boundrun.hosts.rows import table
 
+_VARIABLES = ("shell_environment_policy", "set")
 _PROJECT_FILE = ".codex/config.toml"
 
 
@@ -22,12 +23,16 @@ def setup(project: str, is_project: bool) -> Setup:
     config, hooks = (os.path.join(folders[is_project], name) for name in ("config.toml", "hooks.json"))
     cautions = [
         f"Trust this project in Codex, which otherwise ignores {_PROJECT_FILE}.",
-        f"Keep {_PROJECT_FILE} out of version control: it has this machine's PATH written out.",
+        f"Keep {_PROJECT_FILE} out of version control: it names paths of this machine.",
     ] * is_project
     return Setup(
-        "PATH shims",
+        "shell start-up file",
         _PROJECT_FILE,
-        [Shims(config, HOST.folder("config.toml")), Hooks(hooks, dict.fromkeys(TURNS))],
+        [
+            OldShims(config, _VARIABLES),
+            TomlVariables(config, _VARIABLES, HOST.folder("config.toml"), os.path.join(project, _PROJECT_FILE)),
+            Hooks(hooks, dict.fromkeys(TURNS)),
+        ],
         [*cautions, "In Codex, run /hooks and trust boundrun's. Until then no brief is delivered after a compaction."],
         lambda: _allow_rules(folders),
         lambda: _hindrances(hooks, project if is_project else None),

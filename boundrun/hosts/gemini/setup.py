@@ -1,4 +1,4 @@
-"""Gemini CLI's set-up: a hook after each shell command."""
+"""Gemini CLI's set-up: a hook after each shell command, and the shell's start-up file for pipes."""
 
 import os
 import re
@@ -9,7 +9,8 @@ from contextlib import suppress
 from boundrun.base import jsonc
 from boundrun.base.files import matching, text_or_empty, with_tilde
 from boundrun.hosts.gemini import HOST
-from boundrun.hosts.parts import Finding, Hooks, Rule, Setup
+from boundrun.hosts.inventory import folders_down
+from boundrun.hosts.parts import EnvFile, Finding, Hooks, Rule, Setup
 
 EVENTS = {"AfterTool": "run_shell_command"}
 _PROJECT_FILE = ".gemini/settings.json"
@@ -20,11 +21,19 @@ def setup(project: str, is_project: bool) -> Setup:
     return Setup(
         "AfterTool hook",
         _PROJECT_FILE,
-        [Hooks(files[is_project], EVENTS)],
+        [Hooks(files[is_project], EVENTS), _env_file(project, is_project)],
         ["Trust this folder in Gemini CLI, which otherwise ignores the project's hooks."] * is_project,
         lambda: _allow_rules(files),
         lambda: _hindrances(files),
     )
+
+
+def _env_file(project: str, is_project: bool) -> EnvFile:
+    """It looks upwards from where it starts, and then in the home folder."""
+    home = os.path.dirname(HOST.folder())
+    folders = [*reversed(folders_down("/", project)), home]
+    searched = [os.path.join(folder, name) for folder in folders for name in (".gemini/.env", ".env")]
+    return EnvFile(searched[:2] if is_project else searched[-2:], searched)
 
 
 def _hindrances(files: list[str]) -> Iterator[Finding]:

@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process"
+import { existsSync } from "node:fs"
 
 // The user's plugin and a project's may both be loaded, and share these so that all is done once.
 const shared = (globalThis[Symbol.for("boundrun.shared")] ??= {
@@ -25,6 +26,11 @@ export const Boundrun = async ({ directory }) => {
   const hooks = {
     "shell.env": (input, output) => {
       if (input.sessionID) output.env.BOUNDRUN_CONVERSATION = input.sessionID
+      if (!input.callID || !isFirstLook(output.env) || !existsSync(STARTUP.BASH_ENV)) return
+      for (const [name, ours] of Object.entries(STARTUP)) {
+        output.env[`_BR_${name}`] = output.env[name] ?? process.env[name] ?? ""
+        output.env[name] = ours
+      }
     },
     "tool.execute.after": async (input, output) => {
       if (shared.handled.has(output)) return
