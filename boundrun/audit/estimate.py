@@ -8,7 +8,8 @@ from boundrun.hosts.conversation import ToolResult
 from boundrun.runner.digest import Output, digest
 from boundrun.store.record import Record
 from boundrun.summary.plain import SHORT_BYTES
-from boundrun.wrap.automatic import asks_for_content, has_watched_pipeline, is_a_tools_report, opts_out
+from boundrun.wrap.automatic import has_watched_pipeline, opts_out
+from boundrun.wrap.recognise import asks_for_content, is_a_tools_report
 
 # A closing line of the usual length, id and path included, is part of the cost.
 _ID = "k3f9a"

@@ -12,6 +12,7 @@ from boundrun.runner.digest import Digest, Output, digest
 from boundrun.runner.ending import OpenRun, end, taken_in
 from boundrun.store.record import Record
 from boundrun.summary.plain import SHORT_BYTES
+from boundrun.wrap.recognise import asks_for_content, is_a_tools_report
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from boundrun.history.hindsight import Hindsight
     from boundrun.hosts.events import Finished
 
-TOOL_KINDS = ("test", "build", "lint", "install", "runner")
 _OURS = ("boundrun", "br")
 _STARTERS = ("uv", "uvx", "pipx", "poetry", "pdm", "timeout", "nice", "sudo", "xargs", "python")
 _BELOW_THE_CUT = 1000
@@ -119,25 +119,3 @@ def conclude(
     run.record.exit = outcome.exit
     told = end(run, None if is_watched else outcome, tell, notes, spent)
     return told.text if told else None
-
-
-def asks_for_content(argv: list[str], settings: Settings) -> bool:
-    """Known from the command alone, which spares every `cat` and `git diff` the analysis."""
-    from boundrun.rules.catalogue import Catalogue
-
-    catalogue = Catalogue(settings, argv)
-    return any(handler.kind == "content" and catalogue.is_asked_for(handler) for handler in catalogue.candidates(""))
-
-
-def is_a_tools_report(told: Digest) -> bool:
-    """A build's warning in front of a program's own results does not make those a report."""
-    analysis = told.analysis
-    if analysis is None or told.body.whole:
-        return False
-    speakers = {*analysis.totals.values(), *(finding.handler for finding in analysis.findings)}
-    if not analysis.is_recognised or not any(handler.kind in TOOL_KINDS for handler in speakers):
-        return False
-    texts = analysis.lines.texts
-    unknown = sum(len(texts[index]) for index in analysis.loose.indexes)
-    tests_ran = any(handler.kind == "test" for handler in analysis.totals.values())
-    return tests_ran or unknown * 2 < sum(map(len, texts))

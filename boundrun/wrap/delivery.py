@@ -9,7 +9,7 @@ from boundrun.base.files import write_all
 from boundrun.hosts.identity import would_cut
 from boundrun.runner.progress import Progress
 from boundrun.summary.plain import SHORT_BYTES
-from boundrun.wrap.automatic import TOOL_KINDS, asks_for_content
+from boundrun.wrap.recognise import TOOL_KINDS, asks_for_content
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
