@@ -24,7 +24,7 @@ from boundrun.base import credentials
 from boundrun.base.clean import clean_lines
 from boundrun.handlers import CUES
 from boundrun.rules.catalogue import built_in
-from boundrun.summary import sieve
+from boundrun.summary import incidental, lexicon
 
 SHORT, LONG = 2000, 32_000
 # Linear is 16 times, quadratic 256. Below the floor, the time is too small to judge or to matter.
@@ -49,8 +49,8 @@ def patterns() -> Iterator[tuple[str, str, Test]]:
             for field, text in vars(declaration).items():
                 if text and isinstance(text, str) and field not in NOT_PATTERNS:
                     yield f"{name}{f'.blocks[{number - 1}]' * bool(number)}.{field}", text, re.compile(text).match
-    for stem in (*credentials.HINTS, *sieve._STEMS, *sieve._THIN_STEMS):  # these reach `re` through a variable
-        yield "summary.sieve's stems", *as_test(re.compile(stem), True)
+    for text in (*credentials.HINTS, *lexicon.NUMBERED, *incidental._PATTERNS):  # these reach `re` through a variable
+        yield "a pattern in a table", *as_test(re.compile(text), True)
     sources = {path: path.read_text() for path in sorted(ROOT.rglob("*.py"))}
     everything = "".join(sources.values())
     for path, source in sources.items():

@@ -25,6 +25,7 @@ def run(
     name: str | None = None,
     log_dir: str | os.PathLike[str] | None = None,
     handler: str | None = None,
+    keep: str | None = None,
     redact: bool | None = None,
     quiet: bool | None = None,
     tee: bool = False,
@@ -39,7 +40,7 @@ def run(
     if any("\0" in word for word in words):
         raise ValueError("argv cannot hold a NUL character")
     flags = {"budget": budget, "timeout": timeout, "idle_timeout": idle_timeout, "redact": redact, "quiet": quiet}
-    settings = Settings({**flags, "log_dir": log_dir and os.fspath(log_dir), "progress": False})
+    settings = Settings({**flags, "keep": keep, "log_dir": log_dir and os.fspath(log_dir), "progress": False})
     check_handler_name(handler, settings)
     record = Record(argv=words, name=name, handler=handler)
     with Signals() as signals:
@@ -56,6 +57,7 @@ def summarize(
     argv: Sequence[str] = (),
     budget: int | None = None,
     handler: str | None = None,
+    keep: str | None = None,
     redact: bool | None = None,
     quiet: bool | None = None,
     baseline: bytes | None = None,
@@ -64,7 +66,7 @@ def summarize(
 
     `baseline` is the output of a run that passed: lines that it has too are demoted, and the others promoted.
     """
-    settings = Settings({"budget": budget, "redact": redact, "quiet": quiet})
+    settings = Settings({"budget": budget, "keep": keep, "redact": redact, "quiet": quiet})
     check_handler_name(handler, settings)
     if isinstance(data, str):
         data = data.encode(errors="replace")

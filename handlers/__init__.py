@@ -171,6 +171,3 @@ CUES: dict[str, tuple[str, ...]] = {
     "travis": ("Build language: ", "Worker information", "Your build "),
     "jenkins": ("Finished: ", "[Pipeline] "),
 }
-
-# Those that report which step failed, by which a large CI log is narrowed before the others are looked for.
-SERVICES = ("github_actions", "gitlab_ci", "travis")

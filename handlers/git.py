@@ -7,6 +7,13 @@ _GENERATED = any_of(
     r".*(?:\.lock|-lock\.\w+|\.lockb|/go\.sum|shrinkwrap\.json|\.snap|\.min\.\w+|\.map|\.svg|\.pb\.go|_pb2\.py|\.golden)\"?$",
     r".*/(?:__snapshots__|snapshots?|vendor|node_modules|dist|generated|testdata|fixtures)/",
 )
+_LESSER = any_of(
+    r"(?i:.*(?:change(?:s|log)|history|news|authors|contributors|readme|licen[cs]e|pkg-info)[\w.-]*|.*\.(?:md|rst|txt|po))\"?$",
+    r".*/(?:docs?|examples?|tests?|testing|specs?|__tests__|benches|\.\w+)/|.*(?:[._-](?:test|spec)s?|Tests?)\.\w+\"?$",
+    r".*/(?:test_[^/]*|\.[^/]*|[^/]*\.(?:cfg|ini|ya?ml))$",
+)
+# A changed line that is blank, a comment or an import.
+_REMARK = r"[-+]\s*(?:$|#(?:\s|$)|//|/?\*|--\s|[\"']{3}|\.\. |import |from \S+ import |use |using )"
 _HINT = r"  \(|hint: "
 
 HANDLER = Handler(
@@ -44,9 +51,12 @@ HANDLER = Handler(
                 r"[-+ @\\]|index |(?:new|deleted) file |(?:old|new) mode |(?:dis)?similarity |(?:rename|copy) "
                 r"|Binary "
             ),
-            detail=r"[-+@]|(?:new|deleted) file |(?:old|new) mode |rename from |Binary ",
-            minor=r"index |--- (?:\"?\w/|/dev/null)|\+\+\+ (?:\"?\w/|/dev/null)|\\ No newline|similarity |rename to ",
+            detail=r"(?:new|deleted) file |new mode |rename from |Binary ",
+            minor=_REMARK,
             secondary=_GENERATED,
+            lesser=_LESSER,
+            part="@@",
+            under=_COMMIT,
         ),
         Block(
             r"commit (?P<name>[0-9a-f]{7})[0-9a-f]*\b",

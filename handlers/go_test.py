@@ -29,7 +29,6 @@ HANDLER = Handler(
     signature=any_of(r"\s*--- (?:FAIL|PASS): \S+ \(\d|=== RUN +\S|=== FAIL: ", _PACKAGE, _BENCHMARK, _RECORD),
     prefix=f"{_STREAM}(?:{_RECORD}{_OUTPUT}{_TEXT})?",
     totals=any_of(f"(?={_PACKAGE})(?:{_SUITE})?", r"DONE \d+ tests?\b"),
-    roll=r"=== RUN |\s*--- PASS: (?P<name>\S+) \(",
     stopped=r"panic: |FAIL.*\[\w+ failed\]|\$ .* --?(?:test\.)?failfast\b(?!=false)",
     keep=r"-test\.shuffle \d|\s*Failing input written to ",
     noise=any_of(

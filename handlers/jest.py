@@ -10,6 +10,7 @@ HANDLER = Handler(
     "test",
     signature=r"Test Suites: +\d|  ● .* › |  ● Test suite failed to run",
     totals=r"(?:Test Suites|Tests): +\d|Snapshots: +\d+ (?:failed|written|updated|obsolete)",
+    tried=r" ?(?:PASS|FAIL) +(?:\S+ +)??(?P<file>\S+\.\w+)(?: \(.*\))?$",
     stopped=r"Test Suites: .*\d of \d+ total",
     keep=any_of(
         r"Jest: .*(?:threshold|[Cc]overage)",
@@ -21,13 +22,12 @@ HANDLER = Handler(
         r"\s+(?:[✓√]|○ skipped|✎ todo) ",
         r"Snapshots: |Time: |Ran all test suites|Snapshot Summary|Summary of all failing tests"
         r"| › \d+ snapshots? failed\.",
+        r"  ● Console$|\s+console\.(?:log|info|debug)$",
         r"\s+Snapshot name: |\s+@@ -\d",
     ),
     blocks=[
-        Block(r"  ● Console$", severity="noise", body=r"   "),
-        Block(r"  console\.(?:log|info|debug|warn|error)$", severity="noise", body=r"   "),
         Block(
-            r"  ● (?:Test suite failed to run|(?P<name>.+))",
+            r"  ● (?!Console$)(?:Test suite failed to run|(?P<name>.+))",
             body=r"   ",
             under=r" ?FAIL +(?:\S+ +)??(?P<file>\S+\.\w+)(?: \(.*\))?$",
             headline=r"    (?:\w*Error\b|expect\(|Cannot find module|thrown: |\S+:\d+:\d+ - error)",
@@ -36,8 +36,5 @@ HANDLER = Handler(
         ),
         Block(r"\s+[✕×] (?P<name>.+?)(?: \(\d+ m?s\))?$", mention=True),
         *COVERAGE,
-        Block(
-            r"  [^\s●]", severity="noise", after=_SUITE, until=r"  ● |Test Suites: |\S", body=r"  +(?![✕×●])[^\s✕×●]"
-        ),
     ],
 )

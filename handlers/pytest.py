@@ -15,6 +15,7 @@ HANDLER = Handler(
     "test",
     signature=any_of(r"=+ (?:test session starts|short test summary info|FAILURES) =", _TOTALS + r"\b"),
     totals=_TOTALS,
+    tried=r"(?P<file>[^\s:]+\.\w+) [.FEsxXR]+(?: |$)",
     stopped=r"!{3,} .+ !{3,}$|INTERNALERROR>",
     answer=r"(?:=+ )?[\d/]+ tests? collected(?: \(.*\))? in ",
     keep=any_of(

@@ -12,6 +12,7 @@ HANDLER = Handler(
     "vitest",
     "test",
     signature=any_of(_BANNER, r" ?Test Files  \d", r"⎯+ (?:Failed (?:Tests|Suites) \d|Unhandled Errors|Startup Error)"),
+    tried=r" +[✓❯] +(?:\|\S+\| +)?(?P<file>\S+\.\w+) +\(\d+ tests?",
     totals=_TOTALS,
     keep=any_of(BELOW_THRESHOLD, r"No test files found"),
     noise=any_of(

@@ -1,6 +1,8 @@
 """Bytes as a terminal would have shown them: no escape codes, no overdrawn progress."""
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from boundrun.base.text import CUT
 
@@ -15,6 +17,9 @@ _CONTROLS = bytes([*range(9), 11, 12, *range(14, 32), 127])
 _WIDE_CONTROLS = re.compile("[\x80-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff]")
 # The same in UTF-8, in which a search for them is ten times as fast.
 _WIDE_STARTS = (rb"\xc2[\x80-\x9f]", rb"\xe2(?:\x80[\xa8-\xae]|\x81[\xa6-\xa9])", rb"\xef\xbb\xbf")
+SAMPLE_BYTES = 1 << 16
+_RETURNS_PER_FEED, _PROGRESS_WORDINGS = 50, 8
+_NOT_LETTERS = bytes(byte for byte in range(256) if byte != 13 and not bytes([byte]).isalpha())
 _ALARM_STEM = re.compile(rb"rror|RROR|atal")
 _OVERDRAWN_ALARM = re.compile(rb"(?i)\b(?:error|fatal|failed)\b(?!\W{1,2}\d)")
 
@@ -35,9 +40,34 @@ def decoded(data: bytes) -> str:
     return _WIDE_CONTROLS.sub("", text) if is_suspect else text
 
 
+def without_escapes(data: bytes) -> bytes:
+    return _ESCAPE.sub(b"", _TO_FIRST_COLUMN.sub(b"\r", data)) if b"\x1b" in data else data
+
+
+def has_bare_returns(start: bytes) -> bool:
+    """Whether a log's lines end in CR alone, by its first SAMPLE_BYTES. Redrawn progress has few wordings, and ends."""
+    returns, feeds = start.count(b"\r"), start.count(b"\n")
+    if returns <= feeds * _RETURNS_PER_FEED:
+        return False
+    wordings = set(start.translate(None, _NOT_LETTERS).split(b"\r"))
+    return (
+        len(wordings) > _PROGRESS_WORDINGS
+        or (not feeds and len(wordings) > 2 and start.endswith(b"\r"))
+        or (not feeds and len(start) == SAMPLE_BYTES)
+    )
+
+
+def with_line_feeds(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """The same bytes, but LF for CR in a log whose lines end in that."""
+    rest, start = iter(chunks), b""
+    while len(start) < SAMPLE_BYTES and (chunk := next(rest, None)) is not None:
+        start += chunk
+    is_bare = has_bare_returns(start[:SAMPLE_BYTES])
+    return (chunk.replace(b"\r", b"\n") if is_bare else chunk for chunk in chain([start], rest))
+
+
 def cleaned(data: bytes) -> bytes:
-    if b"\x1b" in data:
-        data = _ESCAPE.sub(b"", _TO_FIRST_COLUMN.sub(b"\r", data))
+    data = without_escapes(data)
     if _BACKSPACE in data:
         data = b"\n".join([_rubbed_out(line) if _BACKSPACE in line else line for line in data.split(b"\n")])
     data = data.translate(None, _CONTROLS)

@@ -34,14 +34,11 @@ _KINDS = {
     **{word: word + _SECRET_VALUE for word in ("secret_key", "SECRET_KEY")},
 }
 
-# Each credential's line matches one of these, in lower case and without digits. A thin scan tries the main ones.
+# Each credential's line matches one of these, in lower case and without digits.
 # Each costs a pass over the text, so kinds that share a rare character share a hint.
-MAIN_HINTS = (
+HINTS = (
     *(rb"ia(?<=a[ks]ia)", rb"x(?:ox|app-)", rb"sk-(?<![a-z]sk-)", rb"://[^/@\n]{0,600}@"),
     rb"_(?:(?<=gh[pousr]_)|(?<=github_)pat_|(?<=k_)(?:live|test)_|(?<=whsec_)|(?<=hf_)|(?<=npm_)[a-z]*+(?!_))",
-)
-HINTS = (
-    *MAIN_HINTS,
     *(rb"glpat-", rb"hooks\.slack", rb"za(?<=aiza)", rb"pypi-ag", rb"j(?<=eyj)", rb"bearer "),
     *(word + rb"""(?:["']?[ \t]{0,3}[:=]|-----)""" for word in (rb"ke[ny]", rb"word", rb"cret")),
 )
@@ -64,9 +61,17 @@ def _secret(match: re.Match[str]) -> tuple[int, int]:
     return (start - 1 if match[0].startswith("k_") else start), end
 
 
-def literals_in(shape: bytes) -> list[str]:
-    """Of the kinds that a line may hold, given the line without its digits."""
-    return list(filter(shape.decode("latin-1").__contains__, _KINDS))
+def candidates(shapes: list[bytes]) -> Iterator[tuple[bytes, list[str]]]:
+    """Of lines without their digits, those that may hold a credential, with the literals of its possible kinds."""
+    text = b"\n".join([*shapes, b""])
+    lowered, found = text.lower(), set()
+    for hint in HINTS:
+        search, end = re.compile(hint).search, 0
+        while match := search(lowered, end):
+            end = text.find(b"\n", match.start())
+            found.add(text[text.rfind(b"\n", 0, match.start()) + 1 : end])
+    pairs = ((shape, list(filter(shape.decode("latin-1").__contains__, _KINDS))) for shape in found)
+    return (pair for pair in pairs if pair[1])
 
 
 def spans(text: str, literals: Iterable[str] = _KINDS) -> list[tuple[int, int]]:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+import time
+from collections.abc import Callable
 from math import prod
 
 import regex
@@ -11,6 +13,7 @@ from boundrun.base.errors import UsageError
 
 # `regex` writes a counted repeat out in full when it compiles, where no timeout applies.
 _MOST_REPEATS = 1_000_000
+_SECONDS_IN_ALL = 5
 
 
 def compiled(flags: str, pattern: str, where: str) -> regex.Pattern[str]:
@@ -29,3 +32,16 @@ def compiled(flags: str, pattern: str, where: str) -> regex.Pattern[str]:
     if result.flags & regex.REVERSE:
         raise UsageError(f"{where}: a pattern cannot search backwards; leave out (?r)")
     return result
+
+
+def search_within_time(pattern: str) -> Callable[[str], object]:
+    """A test of a line. Once the pattern has run away, it matches nothing."""
+    search, deadline = compiled("", pattern, "keep").search, time.process_time() + _SECONDS_IN_ALL
+
+    def test(line: str) -> object:
+        try:
+            return (left := deadline - time.process_time()) > 0 and search(line, timeout=left)
+        except TimeoutError:
+            return None
+
+    return test

@@ -22,6 +22,7 @@ MEANINGS = {
     "budget": "most tokens that a run may print, at 4 bytes each",
     "timeout": "seconds after which the command is ended; 0 for never",
     "idle_timeout": "seconds without output after which the command is ended; 0 for never",
+    "keep": "a regular expression; lines that match are shown first",
     "redact": "mask credentials wherever boundrun prints",
     "quiet": "drop the closing line when nothing was left out",
     "progress": "print notes while a long command runs",
@@ -61,6 +62,7 @@ class Settings:
     budget: int = 2000
     timeout: float = 0.0
     idle_timeout: float = 0.0
+    keep: str = ""
     redact: bool = False
     quiet: bool = False
     progress: bool = True
@@ -223,6 +225,10 @@ def convert(name: str, given: object) -> Any:
     if isinstance(default, str):
         if not isinstance(given, str) or "\0" in given:
             raise UsageError(f"{name} must be text, not {given!r}")
+        if name == "keep" and given:
+            from boundrun.base.patterns import compiled
+
+            compiled("", given, name)
         return given
     least, whole = _LEAST.get(name, 0), isinstance(default, int)
     try:

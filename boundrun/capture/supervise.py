@@ -111,7 +111,7 @@ class Supervisor:
     def _end(self, why: str, status: int) -> None:
         from boundrun.capture.tree import Ending
 
-        self._ending = Ending(self._child.pid, self._child.output, self._child.adopting)
+        self._ending = Ending(self._child.pid, self._child.output, self._child.adopting, asks=status == TIMED_OUT)
         self._outcome.stopped, self._outcome.exit = why, status
         self._outcome.still_running = self._ending.description
 

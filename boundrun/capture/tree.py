@@ -7,56 +7,71 @@ from contextlib import suppress
 
 import psutil
 
+from boundrun.capture import stacks
+
 GRACE_S = 2.0
+_ANSWER_S, _RELAY_S = 1.0, 0.5  # for stacks to be printed, and to be passed on by a runner that holds output back
 _GIVE_UP_S = 5.0
 _NAMED = 4
 
 
 class Ending:
-    """TERM at once, KILL after the grace. The caller goes on draining output between calls of `advance`."""
+    """TERM at once, KILL after the grace. The caller goes on draining output between calls of `advance`.
 
-    def __init__(self, pid: int, output: int, adopting: bool) -> None:
-        self._adopting = adopting
-        self._began = time.monotonic()
-        self._pid = pid
-        self._born = 0.0
+    With `asks`, those that can tell where they are get a moment for that first.
+    """
+
+    def __init__(self, pid: int, output: int, adopting: bool, asks: bool) -> None:
+        self._adopting, self._pid = adopting, pid
+        self._began, self._born = time.monotonic(), 0.0
         self._members: list[psutil.Process] = []
-        try:
+        with suppress(psutil.Error, OSError):  # a sandbox may let us see the command, or not even that, but no other
             command = psutil.Process(pid)
             self._born = command.create_time()
-            self._members = [command, *self._pipe_holders(output)]
-            self._grow()
-        except (psutil.Error, OSError):  # no view of other processes here; the command at least is ours
-            os.kill(pid, signal.SIGTERM)
+            self._members = [command]
+            self._members += self._pipe_holders(output)
+        self._grow()
         self.description = _describe(self._members)
-        for process in self._members:
-            with suppress(psutil.Error):
-                process.terminate()
-                process.resume()  # a stopped process cannot act on TERM
+        self._asked = stacks.ask(self._members) if asks else []
+        self._is_told = False
 
     def advance(self, reaped: bool) -> bool:
-        """Returns whether nothing is left to wait for."""
+        """Returns whether nothing is left to wait for. Once the command is `reaped`, its id may be another's."""
         waited = time.monotonic() - self._began
-        if not self._born:
-            if waited >= GRACE_S and not reaped:  # once reaped, its id may be another's
-                os.kill(self._pid, signal.SIGKILL)
-            return True
+        if not self._is_told and self._asked and waited < (_ANSWER_S if any(map(_is_alive, self._asked)) else _RELAY_S):
+            return False
         self._grow()
-        if waited >= GRACE_S:
-            for process in self._members:
-                with suppress(psutil.Error):
-                    process.kill()
-        return not self._members or waited >= _GIVE_UP_S
+        if not self._is_told:
+            self._is_told, self._began, waited = True, time.monotonic(), 0
+            self._send(signal.SIGTERM, reaped)
+            self._send(signal.SIGCONT, reaped)  # a stopped process cannot act on TERM
+        elif waited >= GRACE_S:
+            self._send(signal.SIGKILL, reaped)
+        return (reaped and not self._members) or waited >= _GIVE_UP_S
+
+    def _send(self, number: int, reaped: bool) -> None:
+        """The command is our child, and is reached even where no process can be looked at."""
+        if not reaped:
+            with suppress(OSError):
+                os.kill(self._pid, number)
+        for process in self._members:
+            if process.pid != self._pid:
+                with suppress(psutil.Error, OSError):
+                    process.send_signal(number)
 
     def _grow(self) -> None:
         """Add the descendants, which may be forking as we look, and drop the dead."""
         found = dict.fromkeys(self._members)
-        if self._adopting:
-            found |= dict.fromkeys(process for process in psutil.Process().children() if self._is_younger(process))
+        with suppress(psutil.Error, OSError):
+            found |= dict.fromkeys(
+                process
+                for process in (psutil.Process().children() if self._adopting else ())
+                if self._is_younger(process)
+            )
         covered: set[psutil.Process] = set()
         for process in list(found):
             if process not in covered:
-                with suppress(psutil.Error):
+                with suppress(psutil.Error, OSError):
                     descendants = process.children(recursive=True)
                     covered.update(descendants)
                     found |= dict.fromkeys(descendants)
@@ -80,7 +95,7 @@ class Ending:
 
 
 def _is_alive(process: psutil.Process) -> bool:
-    with suppress(psutil.Error):
+    with suppress(psutil.Error, OSError):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     return False
 
@@ -89,7 +104,7 @@ def _describe(members: list[psutil.Process]) -> str:
     """The innermost processes first: they are the ones that the others wait for."""
     named = []
     for process in reversed(members[-_NAMED:]):
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):
             words = process.cmdline() or [process.name()]
             command = " ".join(" ".join([os.path.basename(words[0]), *words[1:]]).split())
             named.append(f"{command} ({_activity(process)})" if len(command) < 200 else f"{process.name()} (...)")
@@ -98,9 +113,11 @@ def _describe(members: list[psutil.Process]) -> str:
 
 
 def _activity(process: psutil.Process) -> str:
-    if process.status() != psutil.STATUS_SLEEPING:
-        return str(process.status())
-    with suppress(psutil.Error):
+    """Only Linux tells a process that works from one that waits: macOS calls both running."""
+    status = str(process.status())
+    if status != psutil.STATUS_SLEEPING and (psutil.LINUX or status != psutil.STATUS_RUNNING):
+        return status
+    with suppress(psutil.Error, OSError):
         for link in process.net_connections():
             if link.raddr:
                 return f"connected to {link.raddr[0]}:{link.raddr[1]}"
@@ -109,4 +126,4 @@ def _activity(process: psutil.Process) -> str:
     with suppress(OSError), open(f"/proc/{process.pid}/wchan") as file:
         if file.read().endswith(("pipe_read", "tty_read", "wait_woken")):
             return "waiting for input"
-    return "sleeping"
+    return "sleeping" if psutil.LINUX else "alive"

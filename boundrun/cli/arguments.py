@@ -43,6 +43,12 @@ def count(text: str) -> int:
     return int(text)
 
 
+def seconds(text: str) -> float:
+    if not re.fullmatch(r"\d{1,9}(?:\.\d*)?|\.\d+", text):
+        raise argparse.ArgumentTypeError(f"needs a number of seconds, not {text!r}")
+    return float(text)
+
+
 def line_range(text: str, lines: int, holder: str) -> tuple[int, int]:
     """The first and last line that `--lines` names, of a log or file that has so many."""
     match = _RANGE.fullmatch(text.strip("[]., "))

@@ -5,7 +5,7 @@ from boundrun.base.settings import MEANINGS, Settings
 from boundrun.base.text import fit, printable
 from boundrun.cli.arguments import Parser
 from boundrun.cli.output import emit, emit_json
-from boundrun.history import snapshots
+from boundrun.history import snapshot
 from boundrun.history.compare import FATES, Comparison
 from boundrun.history.earlier import id_before, previous_run, run_called
 from boundrun.history.failures import Failure
@@ -15,7 +15,7 @@ from boundrun.store import find
 from boundrun.store.record import Record
 
 _EXAMPLES = """\
-  boundrun diff                  the latest run against the one before it
+  boundrun diff                  the latest run against what was known before it
   boundrun diff k3f9a            that run against the latest of its command
   boundrun diff k3f9a m7x2c --json
 """
@@ -35,9 +35,11 @@ def parser() -> Parser:
 def main(arguments: list[str]) -> int:
     args = parser().parse_intermixed_args(arguments)
     settings = Settings({"budget": args.budget, "redact": args.redact})
-    before, after = _runs(args.before, args.after, settings.project)
+    before, after, tests = _runs(args.before, args.after, settings)
     redact = settings.redact or before.redact or after.redact
-    comparison = Comparison(snapshots.load(before, settings), snapshots.load(after, settings))
+    then = snapshot.load(before, settings)
+    tests = [one for one in then.failures if one.is_test] if tests is None else tests
+    comparison = Comparison(tests, then, snapshot.fresh(after, settings))
     found: dict[str, list[Failure]] = {fate: getattr(comparison, fate) for fate in FATES}
     if args.json:
         lists = {fate: [_entry(one, redact) for one in failures[:_MOST_LISTED]] for fate, failures in found.items()}
@@ -49,15 +51,17 @@ def main(arguments: list[str]) -> int:
     return 0
 
 
-def _runs(first: str | None, second: str | None, project: str) -> tuple[Record, Record]:
-    named = find.resolve(first, project, identity.current()[1])
+def _runs(first: str | None, second: str | None, settings: Settings) -> tuple[Record, Record, list[Failure] | None]:
+    """With them the project's known failures before the later one, unless two runs are meant."""
+    named = find.resolve(first, settings.project, identity.current()[1])
     if second:
-        return named, find.resolve(second, project)
+        return named, find.resolve(second, settings.project), None
     latest = previous_run(Record(argv=named.argv, cwd=named.cwd, conversation=named.conversation)) if first else None
     if latest and latest.id != named.id:
-        return named, latest
-    if earlier := run_called(id_before(named)):
-        return earlier, named
+        return named, latest, None
+    known = snapshot.load(named, settings).known_before
+    if earlier := run_called(known[0].run if known else id_before(named)):
+        return earlier, named, known or None
     raise UsageError(f"no earlier run of {named.id}'s command is stored; name two runs: boundrun diff A B")
 
 

@@ -18,12 +18,14 @@ from boundrun.hosts import identity
 from boundrun.rules import user_handlers
 from boundrun.rules.catalogue import NO_HANDLER, Catalogue, built_in, canonical, handler_files, handler_folders
 from boundrun.rules.scaffold import scaffold
-from boundrun.runner.digest import Output, analysed, digest
+from boundrun.runner.digest import Output, digest
+from boundrun.runner.wishing import wishes_for
 from boundrun.store import find
 from boundrun.store.reading import Log
-from boundrun.summary.analysis import analyse
-from boundrun.summary.compose import compose
+from boundrun.summary import engine
 from boundrun.summary.explain import explain
+from boundrun.summary.rank.ranked import ranked
+from boundrun.summary.rank.wishes import Wishes
 
 _EXAMPLES = """\
   boundrun handlers
@@ -83,22 +85,31 @@ def _output_of(run: str | None, settings: Settings) -> Output:
 def _explain(run: str | None, settings: Settings, as_json: bool) -> int:
     output = _output_of(run, settings)
     told = digest(output, with_causes=True)
-    analysis = told.analysis or analysed(output)
-    stretches = explain(analysis, told.body.reasons)
-    names = [handler.name for handler in analysis.handlers]
+    reading = told.reading or output.read()
+    stretches = explain(
+        reading, ranked(reading, wishes_for(output.record, output.settings), settings.budget_bytes), told.body.chosen
+    )
+    names = [handler.name for handler in reading.tools.handlers]
     if as_json:
-        emit_json({"id": output.record.id, "handlers": names, "notes": analysis.notes, "stretches": stretches})
+        emit_json({"id": output.record.id, "handlers": names, "notes": reading.tools.problems, "stretches": stretches})
         return 0
     # What was kept and what follows it say the most, if there is no room for all.
     by_need = sorted(range(len(stretches)), key=lambda at: not (stretches[at]["kept"] or stretches[at - 1]["kept"]))
     listed = [stretches[at] for at in sorted(by_need[:_MOST_STRETCHES])]
     emit(f"Run {output.record.id}. Handlers: {', '.join(names) or 'none, only the generic rules'}\n")
-    emit("".join(f"{printable(note)}\n" for note in analysis.notes))
+    emit("".join(f"{printable(note)}\n" for note in reading.tools.problems))
     rows = [
-        ("{}-{}".format(*one["range"]), "kept" if one["kept"] else "dropped", one["rule"], one["text"])
+        (
+            "{}-{}".format(*one["range"]),
+            "kept" if one["kept"] else "dropped",
+            one["rule"],
+            one["role"] or "-",
+            f"{one['weight']:g}",
+            one["text"],
+        )
         for one in listed
     ]
-    emit_table(("lines", "fate", "rule", "first line"), rows)
+    emit_table(("lines", "fate", "rule", "role", "weight", "first line"), rows)
     if len(listed) < len(stretches):
         emit(f"{len(stretches) - len(listed)} more stretches; --json lists them all.\n")
     return 0
@@ -120,7 +131,7 @@ def _new(name: str | None, run: str | None, settings: Settings, for_user: bool, 
         )
     folder.mkdir(parents=True, exist_ok=True)
     sample.write_bytes("\n".join(clean_lines(b"".join(output.chunks()), redact=True)).encode())
-    path.write_bytes(scaffold(name, analysed(output), sample.name).encode())
+    path.write_bytes(scaffold(name, output.read(), sample.name).encode())
     if as_json:
         emit_json({"name": name, "file": str(path), "sample": str(sample)})
     else:
@@ -165,12 +176,14 @@ def _problems(handler: user_handlers.UserHandler, sample: user_handlers.Sample, 
     except OSError as error:
         return [f"cannot read the sample: {reason(error)}"]
     catalogue = Catalogue(settings, [], handler.name if handler.command else None)
-    analysis = analyse([data], catalogue, exit=sample.exit)
+    reading = engine.read([data], catalogue, exit=sample.exit)
     # A short sample would be printed whole, which says nothing about the rules.
-    summary = compose(analysis, settings.budget_bytes, whole_room=-1).text
+    summary = engine.write(reading, Wishes(), settings.budget_bytes).text
     catalogue.drop_runaways()
-    problems = [problem for problem in catalogue.problems + analysis.notes if f"handler {handler.name} " in problem]
-    if not problems and handler.name not in [one.name for one in analysis.handlers]:
+    problems = [
+        problem for problem in catalogue.problems + reading.tools.problems if f"handler {handler.name} " in problem
+    ]
+    if not problems and handler.name not in [one.name for one in reading.tools.handlers]:
         problems.append("the signature matches no line of the sample")
     problems += [f"the summary lacks {text!r}" for text in sample.must_keep if text not in summary]
     return problems + [f"the summary still has {text!r}" for text in sample.must_drop if text in summary]

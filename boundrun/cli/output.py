@@ -10,7 +10,7 @@ from boundrun.base.text import fit, printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
 
 class Printed:
@@ -46,7 +46,7 @@ def wants_colour() -> bool:
 
 def emit_summary(summary: str, spare_bytes: int) -> None:
     if wants_colour():
-        from boundrun.summary.colour import coloured
+        from boundrun.cli.colour import coloured
 
         summary = coloured(summary, spare_bytes)
     emit(summary)
@@ -67,3 +67,19 @@ def emit_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         return
     widths = [max(map(len, column)) for column in zip(headings, *cells, strict=True)]
     emit("".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in (headings, *cells)))
+
+
+def page(texts: Iterable[bytes]) -> None:
+    import shutil
+    import subprocess
+    from contextlib import suppress
+
+    pager = os.environ.get("PAGER") or ("less" if shutil.which("less") else "cat")
+    # The user's own PAGER is a shell command by convention; the log reaches it only as input.
+    with (
+        suppress(BrokenPipeError),
+        subprocess.Popen(pager, shell=True, stdin=subprocess.PIPE, env={"LESS": "FX", **os.environ}) as process,
+    ):
+        for text in texts:
+            assert process.stdin
+            process.stdin.write(text)

@@ -4,7 +4,7 @@ from boundrun.base.settings import MEANINGS, Settings
 from boundrun.base.words import counted
 from boundrun.cli.arguments import Parser
 from boundrun.cli.output import emit, emit_json
-from boundrun.store import checkpoints, gauges, reads, searched_folders
+from boundrun.store import checkpoints, gauges, looks, reads, searched_folders
 from boundrun.store.retention import sweep
 
 _EXAMPLES = """\
@@ -31,6 +31,7 @@ def main(arguments: list[str]) -> int:
         checkpoints.sweep(settings.keep_days)
         for root in searched_folders():
             reads.sweep(root, settings.keep_days)
+            looks.sweep(root, settings.keep_days)
     runs, size = map(sum, zip(*swept, strict=True))
     if args.json:
         emit_json({"runs": runs, "bytes": size, "dry_run": args.dry_run})

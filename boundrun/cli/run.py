@@ -19,6 +19,7 @@ OPTIONS = {
     "--name": ("NAME", "name the run, for `show NAME`"),
     "--log-dir": ("DIR", "keep the log in DIR"),
     "--handler": ("NAME", "read the output as this tool's; `none` for the generic rules alone"),
+    "--keep": ("RE", "show the lines that match first; may be given more than once"),
     "--redact": ("", "mask credentials; by default they are shown verbatim"),
     "--quiet": ("", "no closing line when nothing was left out"),
     "--tee": ("", "also stream the raw output to stderr, outside the budget"),
@@ -100,7 +101,8 @@ def _parse(arguments: list[str]) -> tuple[dict[str, str], list[str]]:
             if not rest or rest[0] == "--":
                 raise UsageError(f"{option} needs a value: {option} {OPTIONS[option][0]}")
             value = rest.pop(0)
-        given[plain_key(option[2:])] = value
+        name = plain_key(option[2:])
+        given[name] = f"(?:{given[name]})|(?:{value})" if name == "keep" and name in given else value
     if rest and rest[0] in SUBCOMMANDS and "help" not in given:
         raise UsageError(f"options go after `boundrun {rest[0]}`; to run a program of that name, put -- before it")
     return given, rest

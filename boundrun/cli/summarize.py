@@ -1,9 +1,14 @@
 """Store a log that exists already, such as a CI job's, as a run, and summarise it."""
 
 import codecs
-import os
+import gzip
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack
 from functools import partial
+from typing import Any
 
+from boundrun.base.errors import UsageError
 from boundrun.base.files import CHUNK_BYTES
 from boundrun.base.settings import MEANINGS, Settings
 from boundrun.cli.arguments import Parser, count
@@ -12,6 +17,7 @@ from boundrun.rules.catalogue import check_handler_name
 from boundrun.runner import launch
 from boundrun.store.record import Record
 
+_GZIP = b"\x1f\x8b"
 _EXAMPLES = """\
   boundrun summarize build.log --exit 1
   boundrun summarize failed.log --baseline passed.log
@@ -28,6 +34,7 @@ def parser() -> Parser:
     parser.add_argument("--name", help="name the run, for `show NAME`")
     parser.add_argument("--log-dir", metavar="DIR", help="keep the log in DIR")
     parser.add_argument("--handler", metavar="NAME", help="read the log as this tool's; `none` for no handler")
+    parser.add_argument("--keep", metavar="RE", help=MEANINGS["keep"])
     parser.add_argument("--redact", action="store_true", default=None, help=MEANINGS["redact"])
     parser.add_argument("--quiet", action="store_true", default=None, help=MEANINGS["quiet"])
     return parser
@@ -40,17 +47,31 @@ def main(arguments: list[str]) -> int:
     settings = Settings({name: value for name, value in vars(args).items() if name in MEANINGS})
     check_handler_name(args.handler, settings)
     record = Record(argv=["summarize", args.file], name=args.name, handler=args.handler, exit=args.exit)
-    notes = []
-    with open(0 if args.file == "-" else args.file, "rb") as file, open(args.baseline or os.devnull, "rb") as passing:
-        for name, log in (("log", file), ("baseline", passing)):
-            if log.peek().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # as PowerShell's > writes it
-                notes.append(f"the {name} is not UTF-8, so some of it is misread; try: iconv -f UTF-16 -t UTF-8")
-        baseline = (lambda: iter(partial(passing.read, CHUNK_BYTES), b"")) if args.baseline else None
-        chunks = iter(partial(file.read, CHUNK_BYTES), b"")
-        ended = launch.take_in(record, settings, chunks, notes, with_causes=args.json, baseline=baseline)
+    with ExitStack() as files:
+        log = _chunks(files, args.file)
+        passing = _chunks(files, args.baseline) if args.baseline else None
+        baseline = None if passing is None else lambda: passing
+        ended = launch.take_in(record, settings, log, with_causes=args.json, baseline=baseline)
     result = ended.result
     if args.json:
         emit_json(result.as_dict())
     else:
         emit_summary(result.summary, ended.spare_bytes)
     return result.exit or 0
+
+
+def _chunks(files: ExitStack, path: str) -> Iterator[bytes]:
+    """Unpacked if it is gzip, and as UTF-8 if it is the UTF-16 that PowerShell's `>` writes."""
+    file: Any = files.enter_context(open(0 if path == "-" else path, "rb"))  # noqa: SIM115
+    if file.peek(2).startswith(_GZIP):
+        file = files.enter_context(gzip.open(file))  # noqa: SIM115
+
+    def read() -> Iterator[bytes]:
+        try:
+            is_wide = file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            chunks = iter(partial(file.read, CHUNK_BYTES), b"")
+            yield from map(str.encode, codecs.iterdecode(chunks, "utf-16", "replace")) if is_wide else chunks
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise UsageError(f"{path}: the gzip file is damaged ({error})") from None
+
+    return read()

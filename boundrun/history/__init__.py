@@ -1,1 +1,1 @@
-"""Compares runs of one command. What it finds reaches the summary engine as plain data."""
+"""A project's failures over time. A thing is said only on evidence."""

@@ -1,89 +1,97 @@
-"""What became of each failure between two runs."""
+"""What became of each failure between what was known and a new run."""
 
 from __future__ import annotations
 
-from boundrun.history.failures import Failure, Snapshot, mark
-from boundrun.summary.generic import GENERIC
+from collections import Counter
+
+from boundrun.history.failures import GENERIC, Failure
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from boundrun.history.snapshot import Fresh, Snapshot
 
 FATES = ("fixed", "new", "changed", "unchanged", "not_reached")
 
 
 class Comparison:
-    def __init__(self, before: Snapshot, after: Snapshot) -> None:
+    """`tests` are the known failing ones. Other failures are compared only with `before`, a run of the same command."""
+
+    def __init__(self, tests: list[Failure], before: Snapshot | None, after: Fresh) -> None:
         self.fixed: list[Failure] = []
         self.new: list[Failure] = []
         self.changed: list[Failure] = []
         self.unchanged: list[Failure] = []
         self.not_reached: list[Failure] = []
-        self.still_unreached: list[Failure] = []  # from before `before`, which did not get to them either
-        earlier: dict[tuple[str, str, str], dict[int, list[Failure]]] = {}
-        for failure in before.unreached + before.failures:
-            earlier.setdefault(failure.identity, {}).setdefault(failure.detail, []).append(failure)
-        # A file may break one rule many times, so equal ones are paired off before any counts as changed.
-        others = []
-        for failure in after.failures:
-            if _take(earlier.get(failure.identity, {}), failure.detail):
-                self.unchanged.append(failure)
-            else:
-                others.append(failure)
+        self.not_tried: list[Failure] = []  # those of `not_reached` that the command did not ask for
+        self.still_open: list[Failure] = []  # all that are neither seen again nor shown to be fixed
+        self.earlier: dict[Failure, Failure] = {}  # of each that is seen again
+
+        others = [one for one in (before.unreached + before.failures if before else ()) if not one.is_test]
+        gone = self._pair_off(tests + others, after.snapshot.failures)
+        known = Counter(test.tool for test in tests)
+        reach = _Reach(before, after.snapshot, self.new) if before else None
+        recent = {one.identity for one in (before.failures if before else ())}
+        for failure in gone:
+            trial = after.trials.get(failure.tool) if failure.is_test else None
+            if trial.shows_passing(failure, known[failure.tool]) if trial else reach and reach.shows_fixed(failure):
+                self.fixed += [failure] * (failure.is_test or failure.identity in recent)
+                continue
+            self.still_open += [failure] * (not (trial and trial.is_gone(failure)))
+            if trial or failure.identity in recent:
+                self.not_reached.append(failure)
+                self.not_tried += [failure] * bool(trial and not trial.asks_for(failure))
+
+    def _pair_off(self, earlier: list[Failure], now: list[Failure]) -> list[Failure]:
+        """Returns those that are gone. A file may break one rule many times, so equal ones are paired first."""
+        waiting: dict[tuple[str, str, str], dict[int, list[Failure]]] = {}
+        for failure in earlier:
+            waiting.setdefault(failure.identity, {}).setdefault(failure.detail, []).append(failure)
+        others: list[Failure] = []
+        for failure in now:
+            (self.unchanged if self._take(failure, waiting, failure.detail) else others).append(failure)
         for failure in others:
-            alike = earlier.get(failure.identity, {})
-            (self.changed if _take(alike, next(iter(alike), 0)) else self.new).append(failure)
-        gone = {failure for by_detail in earlier.values() for alike in by_detail.values() for failure in alike}
-        reach = _Reach(before, after, self.new)
-        for failure in filter(gone.__contains__, before.failures):
-            (self.fixed if reach.shows_fixed(failure) else self.not_reached).append(failure)
-        self.still_unreached = [one for one in before.unreached if one in gone and not reach.shows_fixed(one)]
+            any_detail = next(iter(waiting.get(failure.identity, ())), 0)
+            (self.changed if self._take(failure, waiting, any_detail) else self.new).append(failure)
+        taken = set(self.earlier.values())
+        return [failure for failure in earlier if failure not in taken]
+
+    def _take(
+        self, failure: Failure, waiting: dict[tuple[str, str, str], dict[int, list[Failure]]], detail: int
+    ) -> bool:
+        by_detail = waiting.get(failure.identity, {})
+        if detail not in by_detail:
+            return False
+        self.earlier[failure] = by_detail[detail].pop()
+        if not by_detail[detail]:
+            del by_detail[detail]
+        return True
 
     def counts(self) -> str:
-        counted = [f"{len(found)} {fate.replace('_', ' ')}" for fate in FATES if (found := getattr(self, fate))]
-        return ", ".join(counted) or "no failures"
-
-
-def _take(by_detail: dict[int, list[Failure]], detail: int) -> bool:
-    if detail not in by_detail:
-        return False
-    by_detail[detail].pop()
-    if not by_detail[detail]:
-        del by_detail[detail]
-    return True
+        numbers = {fate.replace("_", " "): len(getattr(self, fate)) for fate in FATES}
+        numbers["not reached"] -= len(self.not_tried)
+        numbers[f"known failure{'s' * (len(self.not_tried) > 1)} not tried"] = len(self.not_tried)
+        return ", ".join(f"{number} {words}" for words, number in numbers.items() if number) or "no failures"
 
 
 class _Reach:
-    """Whether the later run got far enough for a failure's absence to mean something."""
+    """Whether the later run got far enough for the absence of a failure other than a test's to mean something."""
 
     def __init__(self, before: Snapshot, after: Snapshot, new: list[Failure]) -> None:
         self._before, self._after = before, after
         self._failing = {(failure.tool, failure.file) for failure in after.failures}
         self._failing_tools = {failure.tool for failure in after.failures}
-        self._passes = {tool: set(marks) for tool, marks in after.passes.items()}
         self._unparsed = {failure.file for failure in new if failure.hides_others}
-        self._newly_broken = any(after.kinds.get(failure.tool) in ("build", "crash") for failure in new)
 
     def shows_fixed(self, failure: Failure) -> bool:
         before, after, tool = self._before, self._after, failure.tool
         passed = after.exit == 0 and not after.failures
-        if after.cut_short or tool in after.stopped or failure.file in self._unparsed:
+        if failure.is_test or after.cut_short or tool in after.stopped or failure.file in self._unparsed:
             return False
-        if tool == GENERIC.name or not after.complete:
+        if tool == GENERIC or not after.complete:
             return passed
-        if failure.suite and failure.suite not in after.suites.get(tool, ()):
-            return False
-        if failure.suite and tool in self._passes:
-            return mark(failure.suite, failure.key) in self._passes[tool]
-        if before.kinds.get(tool) == "test":
-            # Fewer tests ran: this one may be among those that were skipped, deleted or never loaded.
-            fewer = after.tests_run.get(tool, 0) < before.tests_run.get(tool, 0)
-            return not fewer and (passed or (tool in after.concluded and not self._newly_broken))
         if passed or tool in after.concluded or (tool, failure.file) in self._failing:
             return True
         if tool in self._failing_tools:
             return before.kinds.get(tool) != "crash" and not after.in_steps
         # The tool is silent now. Tests that ran to their totals show that the build before them went through.
-        tests_ran = any(after.tests_run.get(name) or self._ran_uncounted(name) for name in after.concluded)
-        return tests_ran and before.kinds.get(tool) in ("build", "crash") and not before.tests_run
-
-    def _ran_uncounted(self, tool: str) -> bool:
-        """Where the totals give no number, a failing test shows that tests ran."""
-        after = self._after
-        return after.kinds.get(tool) == "test" and tool in self._failing_tools and tool not in after.stopped
+        return after.tests_ran and before.kinds.get(tool) in ("build", "crash") and not before.tests_ran

@@ -3,11 +3,19 @@
 from __future__ import annotations
 
 import os
+import time
 import zlib
 
 from boundrun.capture.probe import Probe
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from boundrun.store.record import Record
+
 _PATIENCE_S = 1.0
+_CLOCK_S = 0.01  # by which a file's time may lag
+_CODE_VARIABLES = ("VIRTUAL_ENV", "PYTHONPATH", "NODE_PATH")
+_PASSING_VARIABLES = ("_", "SHLVL", "OLDPWD", "_ID")
 _MOST_READ_BYTES = 8 << 20
 _MOST_CHANGED_FILES = 2000
 # In `git status --porcelain=v2`, the number of fields before the path.
@@ -64,17 +72,32 @@ def _content(path: bytes, room: int) -> bytes:
         return b"gone"
 
 
-def untouched_between(project: str, start: float, end: float) -> bool:
-    """Whether no file was written in that time, as one is by an edit that is taken back."""
-    listing = git(project, "ls-files", "-z", "--cached", "--others", "--exclude-standard").output(_PATIENCE_S)
-    for name in (listing or b"").split(b"\0"):
-        try:
-            if (
-                name
-                and not _is_by_product(name)
-                and start <= os.lstat(os.path.join(os.fsencode(project), name)).st_ctime <= end
-            ):
+def untouched_between(project: str, runs: list[Record]) -> bool:
+    """Whether no file was written from the end of each run to the start of the next, not even one that git ignores.
+
+    False if that cannot be told quickly.
+    """
+    from contextlib import suppress
+    from itertools import pairwise
+
+    pauses = [(run.started + (run.duration_s or 0), later.started - _CLOCK_S) for run, later in pairwise(runs)]
+    outside = [path for name in _CODE_VARIABLES for path in os.environ.get(name, "").split(os.pathsep) if path]
+    ours = {path for run in runs for path in (run.root, os.path.dirname(run.log))}
+    deadline = time.monotonic() + _PATIENCE_S
+    for top in (project, *outside):
+        for folder, below, names in os.walk(top):
+            below[:] = [name for name in below if name != ".git" and os.path.join(folder, name) not in ours]
+            for name in names:
+                with suppress(OSError):
+                    written = os.stat(os.path.join(folder, name)).st_ctime
+                    if any(start <= written <= end for start, end in pauses) and "__pycache__" not in folder:
+                        return False
+            if time.monotonic() > deadline:
                 return False
-        except OSError:  # deleted in both runs, since their fingerprints agree
-            continue
-    return listing is not None
+    return True
+
+
+def environment() -> int:
+    """A checksum of the variables that are not new in every call."""
+    lasting = (f"{name}={value}" for name, value in os.environ.items() if not name.endswith(_PASSING_VARIABLES))
+    return zlib.crc32("\0".join(sorted(lasting)).encode(errors="replace"))

@@ -7,7 +7,8 @@ import sys
 
 from boundrun.base.errors import UsageError, nearest, reason
 from boundrun.base.shell import Command, commands_of
-from boundrun.handlers import CUES, SERVICES
+from boundrun.handlers import CUES
+from boundrun.handlers._generic import GENERIC
 from boundrun.summary.rules import KINDS, Handler
 
 TYPE_CHECKING = False
@@ -79,6 +80,8 @@ def _text_of(command: Command) -> str:
 
 
 class Catalogue:
+    generic = GENERIC
+
     def __init__(self, settings: Settings, argv: list[str], asked_for: str | None = None) -> None:
         self._asked_for = asked_for and canonical(asked_for)
         commands = commands_of(argv)[:_MOST_COMMANDS]
@@ -110,10 +113,6 @@ class Catalogue:
                 except Exception as error:  # one broken handler must not cost the others
                     self.problems.append(f"handler {name} was left out: {reason(error)}")
         return sorted(found, key=self._precedence)
-
-    def services(self, sample: str) -> list[Handler]:
-        names = (name for name in SERVICES if self._asked_for != NO_HANDLER and name not in self._replaced())
-        return [built_in(name) for name in names if any(cue in sample for cue in CUES[name])]
 
     def is_asked_for(self, handler: Handler) -> bool:
         return handler.name == self._asked_for or any(map(handler.test(handler.command), self._commands))

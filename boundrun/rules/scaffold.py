@@ -7,8 +7,8 @@ import tomli_w
 
 from boundrun.base.credentials import MASK
 from boundrun.base.text import CUT
-from boundrun.summary import alarms
-from boundrun.summary.analysis import Analysis
+from boundrun.summary import lexicon
+from boundrun.summary.find.reading import Reading
 
 _GUIDE = """\
 # Each pattern is a regular expression that is tried at the start of a line; a list means any of them.
@@ -30,15 +30,15 @@ _ROUTINE = 10
 _WORDS_IN_A_GUESS = 3
 
 
-def scaffold(name: str, analysis: Analysis, sample_file: str) -> str:
-    texts = [text for text in analysis.lines.texts if any(map(str.isalpha, text))]
+def scaffold(name: str, reading: Reading, sample_file: str) -> str:
+    texts = [text for text in reading.lines.texts if any(map(str.isalpha, text))]
     by_start = Counter(map(_start_of, texts))
-    risky = {_start_of(text) for text in texts if alarms.level(text) != alarms.NONE}
+    risky = {_start_of(text) for text in texts if lexicon.level(text) != lexicon.NONE}
     noise = [start for start, count in by_start.most_common(5) if count >= _ROUTINE and start not in risky]
     fields = {"kind": "build", "signature": _start_of(texts[0]) if texts else name, "noise": noise}
-    facts = [cause["headline"].split(CUT)[0][:120] for cause in analysis.cause_list()[:3]]
+    facts = [cause["headline"].split(CUT)[0][:120] for cause in reading.cause_list()[:3]]
     facts = facts or [text.strip().split(CUT)[0][:120] for text in texts[-1:] if _start_of(text) not in noise]
-    sample = {"file": sample_file, "exit": 1 if analysis.exit is None else analysis.exit, "must_keep": facts}
+    sample = {"file": sample_file, "exit": 1 if reading.exit is None else reading.exit, "must_keep": facts}
     return _GUIDE.format(name=name, fields=tomli_w.dumps(fields), sample=tomli_w.dumps(sample))
 
 

@@ -28,7 +28,7 @@ def status(record: Record) -> str:
     return f"exit {record.exit} ({why})" if why else f"exit {record.exit}"
 
 
-def closing_line(record: Record, shown: int, total: int, whole: bool, room_for_path: int) -> str:
+def closing_line(record: Record, shown: int, total: int, whole: bool, room_for_path: int, gap: str = "") -> str:
     facts = [status(record)]
     if record.duration_s is not None:
         facts.append(duration(float(record.duration_s)))
@@ -36,7 +36,7 @@ def closing_line(record: Record, shown: int, total: int, whole: bool, room_for_p
     facts.append(lines if whole else f"{shown} of {lines}")
     line = f"[boundrun] {', '.join(facts)}."
     if record.id:
-        line += f" {'Log' if whole else 'More'}: boundrun show {record.id}"
+        line += f" {'Log' if whole else 'More'}: boundrun show {record.id}{f' --lines {gap}' * bool(gap)}"
         path = f" ({printable(with_tilde(record.log))})"
         if len(path.encode()) <= room_for_path:
             line += path
@@ -54,12 +54,16 @@ class Frame:
         self._notes = _noted(notes, int(settings.budget_bytes * _NOTES_SHARE) - spent // 2, settings.redact)
         self._room_for_path = int(settings.budget_bytes * _PATH_SHARE) * has_path
 
-    def room(self, lines: int, is_whole: bool) -> int:
-        closing = closing_line(self._record, lines, lines, is_whole, self._room_for_path)
+    def room(self, lines: int, is_whole: bool, names_gap: bool = False) -> int:
+        closing = closing_line(
+            self._record, lines, lines, is_whole, self._room_for_path, f"{lines}-{lines}" * names_gap
+        )
         return self._room - len((self._notes + closing).encode())
 
-    def around(self, body: Body) -> str:
-        closing = closing_line(self._record, body.shown, body.lines, body.whole, self._room_for_path)
+    def around(self, body: Body, names_gap: bool = False) -> str:
+        """What `show` prints must not offer itself, so it `names_gap`: the widest."""
+        gap = body.widest_gap * names_gap
+        closing = closing_line(self._record, body.shown, body.lines, body.whole, self._room_for_path, gap)
         return body.text + self._notes + ("" if self._is_quiet and body.whole else closing)
 
 

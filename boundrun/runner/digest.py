@@ -14,9 +14,12 @@ if TYPE_CHECKING:
     from boundrun.base.settings import Settings
     from boundrun.history.hindsight import Hindsight
     from boundrun.store.record import Record
-    from boundrun.summary.analysis import Analysis
+    from boundrun.summary.find.reading import Reading
 
     Source = Callable[[], Iterable[bytes]]
+
+_TEST_WORDS = (b"fail", b"pass", b"ok", b"test")
+_END_BYTES = 1 << 16
 
 
 class Output:
@@ -31,13 +34,26 @@ class Output:
         problems = [f"setting ignored: {problem}" for problem in self.settings.problems]
         return Frame(self.record, self.settings, [*self.notes, *problems, *more_notes], self.spent, has_path)
 
+    def says(self, words: Sequence[bytes] = _TEST_WORDS) -> bool:
+        """Near its end. By default, whether it could be a run of tests. This spares most short runs the engine."""
+        end = b""
+        for chunk in self.chunks():
+            end = (end + chunk[-_END_BYTES:])[-_END_BYTES:]
+        return any(map(end.lower().__contains__, words))
+
+    def read(self) -> Reading:
+        from boundrun.rules.reading import reading_of
+        from boundrun.runner.wishing import wanted_lines
+
+        return reading_of(self.chunks, self.record, self.settings, wanted_lines(self.settings))
+
 
 class Digest:
     was_hidden = False  # it tells of a failure that the agent's filters hid
 
-    def __init__(self, text: str, body: Body, analysis: Analysis | None = None, with_causes: bool = False) -> None:
-        self.text, self.body, self.lines, self.analysis = text, body, body.lines, analysis
-        self.causes: list[dict[str, Any]] = analysis.cause_list() if analysis and with_causes else []
+    def __init__(self, text: str, body: Body, reading: Reading | None = None, with_causes: bool = False) -> None:
+        self.text, self.body, self.lines, self.reading = text, body, body.lines, reading
+        self.causes: list[dict[str, Any]] = reading.cause_list() if reading and with_causes else []
 
 
 def digest(
@@ -51,39 +67,26 @@ def digest(
     """`wide` fills the room, as `show` does. `baseline` is the output of a run that passed."""
     record, settings = output.record, output.settings
     try:
-        if record.bytes <= SHORT_BYTES and not with_causes and not (hindsight and hindsight.previous):
+        if (
+            record.bytes <= SHORT_BYTES
+            and not with_causes
+            and not (hindsight and (hindsight.previous or output.says()))
+        ):
             body, frame = whole(b"".join(output.chunks()), settings.redact), output.frame()
             if len(body.text.encode()) <= frame.room(body.lines, is_whole=True):
                 return Digest(frame.around(body), body)
-        from boundrun.summary.compose import compose
+        from boundrun.runner.wishing import wishes_for
+        from boundrun.summary import engine
 
-        analysis = analysed(output, hindsight.baseline if hindsight else baseline)
-        notes, is_loop = hindsight.review(analysis) if hindsight else ([], False)
-        frame, lines = output.frame([*analysis.notes, *notes], has_path=not is_loop), analysis.lines.total
-        body = compose(analysis, frame.room(lines, False), frame.room(lines, True), wide=wide, terse=is_loop)
-        return Digest(frame.around(body), body, analysis, with_causes)
+        reading = output.read()
+        notes = [*reading.tools.problems, *(hindsight.review(reading).notes if hindsight else ())]
+        wishes = wishes_for(record, settings, hindsight, baseline)
+        wishes.fills = wide
+        frame, lines = output.frame(notes, has_path=not (wishes.is_repeat or wide)), reading.lines.total
+        body = engine.write(reading, wishes, frame.room(lines, False, wide), frame.room(lines, True))
+        return Digest(frame.around(body, wide), body, reading, with_causes)
     except Exception as error:  # our failure must not become the command's
         excuse = f"only the last lines are shown, since the summary failed ({reason(error)})"
         frame = Output(record, settings, output.chunks, [excuse, *output.notes], output.spent).frame()
         body = last_lines(output.chunks(), frame.room(record.bytes, False), settings.redact)  # at most a line a byte
         return Digest(frame.around(body), body)
-
-
-def analysed(output: Output, baseline: Source | None = None) -> Analysis:
-    from boundrun.rules.catalogue import Catalogue
-    from boundrun.summary.analysis import analyse
-
-    record = output.record
-    catalogue = Catalogue(output.settings, record.argv, record.handler)
-    while True:
-        analysis = analyse(
-            output.chunks(),
-            catalogue,
-            exit=record.exit,
-            cut_short=record.cut_short or not record.finished,
-            redact=output.settings.redact,
-            baseline=baseline and baseline(),
-        )
-        if not catalogue.drop_runaways():
-            analysis.notes[:0] = catalogue.problems
-            return analysis

@@ -7,7 +7,7 @@ import os
 from boundrun.capture.sink import Sink
 from boundrun.hosts import identity
 from boundrun.runner.digest import Output
-from boundrun.store import ledger
+from boundrun.store import known, ledger
 from boundrun.store.create import create
 from boundrun.store.retention import MEGABYTE, account, discard
 from boundrun.summary.plain import SHORT_BYTES
@@ -33,19 +33,24 @@ class OpenRun:
         self.record, self.settings, self.sink, self.notes = record, settings, sink, notes
 
 
-def open_run(record: Record, settings: Settings, notes: Sequence[str] = ()) -> OpenRun:
+def open_run(record: Record, settings: Settings) -> OpenRun:
     record.cwd, record.project, record.redact = settings.folder, settings.project, settings.redact
     if record.host is None:
         record.host, record.conversation = identity.current()
     fd, note = create(record, settings.log_folder())
-    return OpenRun(record, settings, Sink(fd, int(settings.max_log_mb * MEGABYTE)), [*notes, *filter(None, [note])])
+    return OpenRun(record, settings, Sink(fd, int(settings.max_log_mb * MEGABYTE)), [note] * bool(note))
 
 
-def taken_in(record: Record, settings: Settings, chunks: Iterable[bytes], notes: Sequence[str] = ()) -> OpenRun:
+def taken_in(record: Record, settings: Settings, chunks: Iterable[bytes]) -> OpenRun:
     """For output that exists already."""
-    run = open_run(record, settings, notes)
-    for chunk in chunks:
-        run.sink.write(chunk)
+    run = open_run(record, settings)
+    try:
+        for chunk in chunks:
+            run.sink.write(chunk)
+    except Exception:
+        if record.id:
+            discard(record)
+        raise
     run.sink.finish()
     return run
 
@@ -67,12 +72,13 @@ def end(
     first, last = _take_outcome(record, outcome) if outcome else ([], [])
     all_notes = [*first, *run.notes, *notes, *last, *_close_log(record, run.sink)]
     compares = bool(outcome and settings.compare and record.id)
-    hindsight = None
-    if compares and not (record.passed and record.bytes <= SHORT_BYTES):
+    output, hindsight = Output(record, settings, run.sink.chunks, all_notes, spent), None
+    is_short_pass = record.passed and record.bytes <= SHORT_BYTES
+    if compares and (not is_short_pass or (output.says() and (output.says([b"fail"]) or known.exists(record.project)))):
         from boundrun.history.hindsight import Hindsight
 
         hindsight = Hindsight(record, settings, knows_files)
-    told = tell(Output(record, settings, run.sink.chunks, all_notes, spent), hindsight)
+    told = tell(output, hindsight)
     try:
         rerun_of = hindsight.finish() if hindsight else None
         if record.id and told is None and not (outcome and _is_worth_keeping(run, compares)):
@@ -125,8 +131,8 @@ def _save(run: OpenRun, told: Digest | None, spent: int, rerun_of: Record | None
         record.lines = sum(chunk.count(b"\n") for chunk in sink.chunks())
     else:
         record.lines, record.printed_bytes = told.lines, spent + len(told.text.encode())
-        if told.analysis:
-            record.cause_ranges = [told.analysis.range_of(cause) for cause in told.analysis.listed_causes()]
+        if told.reading:
+            record.cause_ranges = [cause["range"] for cause in told.reading.cause_list()]
     if told and record.piped:
         ledger.note(ledger.HIDDEN if told.was_hidden else ledger.PIPED, record, sink.seen, 0, record.printed_bytes)
     elif not record.untouched:

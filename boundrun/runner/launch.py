@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from boundrun.capture.spawn import adopt_orphans, explain_failure, spawn
 from boundrun.runner.digest import Output, digest
 from boundrun.runner.ending import end, open_run, taken_in
@@ -9,7 +11,7 @@ from boundrun.runner.result import Result, result_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Iterable
 
     from boundrun.base.settings import Settings
     from boundrun.capture.signals import Signals
@@ -38,6 +40,7 @@ def run(
     own_process: bool = False,
 ) -> Ended:
     adopting = own_process and bool(settings.timeout or settings.idle_timeout) and adopt_orphans()
+    record.started = time.time()
     try:
         child = spawn(record.argv, pty=pty)
     except OSError as error:
@@ -80,13 +83,12 @@ def take_in(
     record: Record,
     settings: Settings,
     chunks: Iterable[bytes],
-    notes: Sequence[str] = (),
     *,
     with_causes: bool = False,
     baseline: Source | None = None,
 ) -> Ended:
     """Store a log that exists already as a run, and summarise it."""
-    opened = taken_in(record, settings, chunks, notes)
+    opened = taken_in(record, settings, chunks)
     with opened.sink:
         told = end(opened, None, lambda output, _: digest(output, with_causes=with_causes, baseline=baseline))
     return Ended(result_of(record, told, settings.redact), settings)

@@ -60,7 +60,7 @@ class Progress:
     def _note(self, seconds: float, room: int) -> bytes:
         from boundrun.base.text import fit
         from boundrun.base.words import duration
-        from boundrun.summary.latest import latest_news
+        from boundrun.runner.latest import latest_news
 
         run_id, unread = self._record.id, self._sink.seen - self._reported
         self._reported = self._sink.seen

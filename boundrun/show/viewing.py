@@ -10,9 +10,9 @@ from boundrun.base.clean import clean_lines
 from boundrun.base.errors import UsageError
 from boundrun.base.keyblock import unclosed_key
 from boundrun.base.text import CUT, MOST_VIEW_BYTES, fit, marked
-from boundrun.summary.excerpt import pieces
+from boundrun.summary.scan.pieces import pieces
 
-_ROOM_FOR_NOTES = 300
+ROOM_FOR_NOTES = 300
 _LONGEST_PATTERN = 500
 _SEARCH_TIMEOUT_S = 2.0
 _MATCH_WIDTH = 600
@@ -32,12 +32,13 @@ class Row:
 
 
 class Search:
-    def __init__(self, pattern: str, ignore_case: bool, context: int) -> None:
+    def __init__(self, pattern: str, ignore_case: bool, context: int, option: str = "--grep") -> None:
         from boundrun.base.patterns import compiled
 
         if len(pattern.encode(errors="replace")) > _LONGEST_PATTERN:
-            raise UsageError(f"--grep: the pattern is longer than {_LONGEST_PATTERN} bytes")
-        self._pattern = compiled(f"(?m{'i' * ignore_case})", pattern, "--grep")
+            raise UsageError(f"{option}: the pattern is longer than {_LONGEST_PATTERN} bytes")
+        self._pattern = compiled(f"(?m{'i' * ignore_case})", pattern, option)
+        self._option = option
         self._context = min(context, 10_000)
         self._before: deque[Row] = deque(maxlen=self._context)
         self._owed = 0
@@ -70,7 +71,7 @@ class Search:
                     yield index, match.start()
                 at, index = text.rfind("\n", 0, found.start()) + len(lines[index]) + 2, index + 1
         except TimeoutError:
-            raise UsageError("--grep: the pattern takes too long on this log; make it simpler") from None
+            raise UsageError(f"{self._option}: the pattern takes too long on this log; make it simpler") from None
 
 
 def _around(row: Row, column: int) -> Row:
@@ -92,7 +93,7 @@ def rows(chunks: Iterable[bytes], first: int, redact: bool, search: Search | Non
 
 def within_bound(rows: Iterable[Row], as_json: bool, reserved: int = 0) -> tuple[list[Row], int | None]:
     """The rows that fit, and the line at which to go on if some did not."""
-    room = MOST_VIEW_BYTES - _ROOM_FOR_NOTES - reserved
+    room = MOST_VIEW_BYTES - ROOM_FOR_NOTES - reserved
     taken: list[Row] = []
     for row in rows:
         if not taken and _size(row, as_json) > room:

@@ -20,7 +20,7 @@ _SLUG_CHARS = 24
 
 def create(record: Record, log_folder: str | None) -> tuple[int | None, str]:
     """Fill in the record's id and log. Returns the log's descriptor, if any place could be written, and a note."""
-    record.started = time.time()
+    record.started = record.started or time.time()
     problem = ""
     for folder in (log_folder, None) if log_folder else (None,):
         for find_root in (state_folder, claim_temporary_folder):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 
+from boundrun.base.clean import SAMPLE_BYTES, has_bare_returns
 from boundrun.base.errors import UsageError
 from boundrun.base.files import CHUNK_BYTES, read_chunks
 from boundrun.base.keyblock import LONGEST_BYTES
@@ -10,7 +11,7 @@ from boundrun.store.record import Record
 
 
 class Log:
-    """A log as it stands when it is opened. Lines count from 1 and end at LF."""
+    """A log as it stands when it is opened. Lines count from 1 and end at LF, or else all at CR."""
 
     def __init__(self, record: Record) -> None:
         try:
@@ -19,6 +20,8 @@ class Log:
             raise UsageError(f"the log of run {record.id} is gone: {record.log}") from None
         self.size = os.fstat(self.fd).st_size
         self._lines = record.lines if record.finished and record.bytes == self.size else 0
+        self._is_bare = has_bare_returns(b"".join(self.raw(0, min(self.size, SAMPLE_BYTES))))
+        self._lines *= not self._is_bare  # an earlier release counted such a log as one line
 
     def __enter__(self) -> "Log":
         return self
@@ -27,11 +30,17 @@ class Log:
         os.close(self.fd)
 
     def chunks(self, start: int = 0, stop: int | None = None) -> Iterator[bytes]:
+        return (chunk.replace(b"\r", b"\n") if self._is_bare else chunk for chunk in self.raw(start, stop))
+
+    def _read(self, start: int, stop: int) -> bytes:
+        return b"".join(self.chunks(start, stop))
+
+    def raw(self, start: int = 0, stop: int | None = None) -> Iterator[bytes]:
         return read_chunks(self.fd, self.size if stop is None else stop, start)
 
     def before(self, offset: int) -> bytes:
         """Enough of what precedes the offset to tell whether it lies inside a private key."""
-        return b"".join(self.chunks(max(0, offset - LONGEST_BYTES), offset))
+        return self._read(max(0, offset - LONGEST_BYTES), offset)
 
     @property
     def lines(self) -> int:
@@ -56,8 +65,12 @@ class Log:
     def end_of_last_whole_line(self, start: int, stop: int) -> int:
         """Between two offsets of a growing log. A line that fills a whole chunk is not waited for."""
         look = max(start, stop - CHUNK_BYTES)
-        found = os.pread(self.fd, stop - look, look).rfind(b"\n")
+        found = self._read(look, stop).rfind(b"\n")
         return look + found + 1 if found >= 0 else start if look == start else stop
+
+    def ends_in_a_long_line(self, lines: int, size: int) -> bool:
+        """Whether its last lines take more than so many bytes."""
+        return self.size > size and self._read(self.size - size, self.size - 1).count(b"\n") < lines
 
     def _after_newline_from_end(self, nth: int) -> int:
         if nth < 1:
@@ -65,7 +78,7 @@ class Log:
         end = self.size
         while end:
             start = max(0, end - CHUNK_BYTES)
-            chunk = os.pread(self.fd, end - start, start)
+            chunk = self._read(start, end)
             here = chunk.count(b"\n")
             if here >= nth:
                 return start + len(chunk.rsplit(b"\n", nth)[0]) + 1
@@ -73,4 +86,4 @@ class Log:
         return 0
 
     def _is_unfinished(self) -> bool:
-        return self.size > 0 and os.pread(self.fd, 1, self.size - 1) != b"\n"
+        return self.size > 0 and self._read(self.size - 1, self.size) != b"\n"

@@ -10,13 +10,14 @@ if TYPE_CHECKING:
 
 SHORT_BYTES = 2000
 _ORDINARY = bytes(range(32, 127)) + b"\t\n"
-_LAST_BYTES = 1 << 16
+_LAST_BYTES, _LINE_BYTES = 1 << 16, 300
 
 
 class Body:
     """The part of a summary that comes from the output."""
 
-    reasons: dict[int, str] | None = None  # why each line was chosen, if they were
+    chosen: frozenset[int] | None = None  # the indexes of its lines, if they were chosen
+    widest_gap = ""  # as `show --lines` takes it
 
     def __init__(self, text: str, shown: int, lines: int, whole: bool) -> None:
         self.text, self.shown, self.lines, self.whole = text, shown, lines, whole
@@ -36,7 +37,7 @@ def last_lines(chunks: Iterable[bytes], room: int, redact: bool) -> Body:
     room -= len(f"[... 1-{total}]\n")
     kept: list[str] = []
     for line in reversed(_lines(end, redact)[len(end) == _LAST_BYTES :]):
-        text = fit(line, 300) + "\n"
+        text = fit(line, _LINE_BYTES) + "\n"
         room -= len(text.encode())
         if room < 0:
             break
@@ -48,9 +49,8 @@ def last_lines(chunks: Iterable[bytes], room: int, redact: bool) -> Body:
 def _lines(data: bytes, redact: bool) -> list[str]:
     if not data:
         return []
-    data = data.removesuffix(b"\n")
     if redact or data.translate(None, _ORDINARY):
-        from boundrun.base.clean import clean_lines
+        from boundrun.base.clean import clean_lines, with_line_feeds
 
-        return [marked(line) for line in clean_lines(data, redact)]
-    return [marked(line) for line in data.decode().split("\n")]
+        return [marked(line) for line in clean_lines(b"".join(with_line_feeds([data])).removesuffix(b"\n"), redact)]
+    return [marked(line) for line in data.decode().removesuffix("\n").split("\n")]

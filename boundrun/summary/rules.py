@@ -19,11 +19,10 @@ if TYPE_CHECKING:
     class Handlers(Protocol):
         """Where the engine gets its rules."""
 
+        generic: Handler  # for any tool: stack frames, and which of them are a library's
+
         def candidates(self, sample: str) -> Sequence[Handler]:
             """The handlers that may fit this text, the narrowest first."""
-
-        def services(self, sample: str) -> Sequence[Handler]:
-            """The CI services that may have framed this text, found more quickly than all candidates."""
 
         def is_asked_for(self, handler: Handler) -> bool:
             """Whether the user or the command line says that this tool ran, so that no signature is needed."""
@@ -64,8 +63,11 @@ class Block:
         minor: str = "",
         output: str = "",
         secondary: str = "",
+        lesser: str = "",
+        part: str = "",
         innermost_last: bool = False,
         mention: bool = False,
+        shared: bool = False,
     ) -> None:
         self.start = start  # its heading. Groups: name, file, line, rule, message, severity
         self.severity = severity  # unless the `severity` group says otherwise
@@ -85,8 +87,11 @@ class Block:
         self.minor = minor  # lines that are seldom needed
         self.output = output  # from here on, what the test itself printed
         self.secondary = secondary  # headings of content that matters less, such as a lock file's diff
+        self.lesser = lesser  # and of content that stands between the two, such as a test's or a changelog's
+        self.part = part  # the start of a stretch of a diff that is shown whole or not at all
         self.innermost_last = innermost_last  # the order of its stack frames
         self.mention = mention  # it only names a failure that an earlier rule may have found in full
+        self.shared = shared  # headings that follow each other share the report under the last
 
 
 class Handler:
@@ -102,9 +107,11 @@ class Handler:
         noise: str = "",
         totals: str = "",
         roll: str = "",
+        tried: str = "",
         keep: str = "",
         stopped: str = "",
         answer: str = "",
+        frame: str = "",
         library: str = "",
         step: str = "",
         ended: str = "",
@@ -120,10 +127,12 @@ class Handler:
         self.label = label  # the same, but shown. Group `stream` tells interleaved outputs apart
         self.noise = noise  # lines that say nothing
         self.totals = totals  # its counts, which also say that it ran to its end. Group: suite
-        self.roll = roll  # it lists tests that did not fail, as in a verbose mode. Group `name`: one that passed
+        self.roll = roll  # it says of one test that it passed, in words that are its own
+        self.tried = tried  # it says that it ran the tests of a file. Group: file
         self.keep = keep  # what it made or changed
         self.stopped = stopped  # it gave up early, so a failure that is absent may only not have been reached
         self.answer = answer  # a line that shows that the whole output is what was asked for
+        self.frame = frame  # stack frames that give no file and line
         self.library = library  # stack frames that are not the project's own
         self.step = step  # the start of a step that it runs. Group: name
         self.ended = ended  # where the steps end, if the report of a failure comes only after a clean-up

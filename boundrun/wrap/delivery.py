@@ -94,17 +94,16 @@ class Delivery:
 
     def _will_be_summarised(self) -> bool:
         from boundrun.rules.catalogue import Catalogue
-        from boundrun.summary.analysis import analyse
-        from boundrun.summary.latest import is_serving
+        from boundrun.summary import engine, lexicon
 
         record, settings = self._run.record, self._run.settings
         try:
-            analysis = analyse([self._sink.last(_LOOK_BYTES)], Catalogue(settings, record.argv), exit=None)
+            reading = engine.read([self._sink.last(_LOOK_BYTES)], Catalogue(settings, record.argv), exit=None)
         except Exception:  # unsure, then
             return False
-        kinds = {handler.kind for handler in analysis.handlers}
-        if "test" not in kinds and any(map(is_serving, analysis.lines.texts)):
+        kinds = {handler.kind for handler in reading.tools.handlers}
+        if "test" not in kinds and any(map(lexicon.is_serving, reading.lines.texts)):
             return False
-        is_content = analysis.is_content or asks_for_content(record.argv, settings)
+        is_content = reading.is_content or asks_for_content(record.argv, settings)
         is_tool = settings.summarize_tools and not is_content and not kinds.isdisjoint(TOOL_KINDS)
         return is_tool or (settings.summarize_cut and would_cut(record.host, False, self._sink.seen, list))

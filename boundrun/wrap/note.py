@@ -10,8 +10,9 @@ from boundrun.base.text import fit, printable
 from boundrun.base.words import counted
 from boundrun.capture.sink import Sink
 from boundrun.capture.supervise import Outcome
-from boundrun.runner.digest import Digest, Output, analysed
+from boundrun.runner.digest import Digest, Output
 from boundrun.runner.ending import OpenRun, end
+from boundrun.store import known
 from boundrun.store.record import Record
 from boundrun.summary.plain import Body
 from boundrun.wrap.channel import received
@@ -28,8 +29,7 @@ OPENING = "[boundrun] `"
 _LEAST_BYTES = 160  # a run's status and its way back
 _COMMAND_BYTES, _REMARK_BYTES = 80, 300
 _SEEN_BYTES = 1 << 20  # of the call's output: no host delivers more
-# A tool that exits 0 after failures says so at its end. Of a larger log with a calm end, the rest is not read.
-_ALWAYS_READ_BYTES, _END_BYTES, _ALARMS = 1 << 20, 1 << 16, (b"fail", b"error", b"not ok")
+_ALARMS = (b"fail", b"error", b"not ok")  # a tool that exits 0 after failures says so at its end
 
 
 class _Tapped:
@@ -100,32 +100,30 @@ def _told(
 ) -> Digest:
     record, redact = output.record, output.settings.redact
     has_failed = bool(record.exit or record.stopped)
-    if not has_failed and not (hindsight and hindsight.previous) and _is_calm(output):
+    if not has_failed and not output.says(_ALARMS) and not (hindsight and known.exists(record.project)):
         lines = sum(chunk.count(b"\n") for chunk in output.chunks())
         return Digest("", Body("", 0, lines, whole=False))
     from boundrun.base.clean import clean_lines
-    from boundrun.summary.hidden import hidden_from
+    from boundrun.runner.wishing import wishes_for
+    from boundrun.summary import engine
 
-    analysis = analysed(output, hindsight.baseline if hindsight else None)
-    remarks = [*output.notes, *(hindsight.review(analysis)[0] if hindsight else ())]
+    reading = output.read()
+    remarks = [*output.notes, *(hindsight.review(reading).notes if hindsight else ())]
+    if not has_failed and not any(one.handler.kind in ("test", "lint", "build") for one in reading.failures):
+        return Digest("", Body("", 0, reading.lines.total, whole=False), reading)
+    wishes = wishes_for(record, output.settings, hindsight)
+    wishes.seen = clean_lines(seen, redact)
     command = fit(" ".join(printable(watched.text, redact).split()), min(_COMMAND_BYTES, room // 5))
     ending = "ended" if record.exit is None else f"ended with exit {record.exit}"
     opening = f"{OPENING}{command}` {ending}{f' ({record.stopped})' * bool(record.stopped)}."
     lead = f" {_named(watched.filters)} left out:\n"
-    way_back = f"All {counted(analysis.lines.total, 'line')}: boundrun show {record.id}\n" if record.id else ""
+    way_back = f"All {counted(reading.lines.total, 'line')}: boundrun show {record.id}\n" if record.id else ""
     closing = "".join(
         f"[boundrun] {fit(printable(remark, redact), min(_REMARK_BYTES, room // 6))}\n" for remark in remarks[:2]
     )
     closing += f"[boundrun] {way_back}" * bool(way_back)
-    body = hidden_from(analysis, clean_lines(seen, redact), room - len((opening + lead + closing).encode()))
+    body = engine.write_unseen(reading, wishes, room - len((opening + lead + closing).encode()))
     text = opening + lead + body.text + closing if body.shown else f"{opening}\n{closing}" * has_failed
-    told = Digest(text if len(text.encode()) <= room else "", body, analysis)
+    told = Digest(text if len(text.encode()) <= room else "", body, reading)
     told.was_hidden = bool(told.text) and not record.stopped and bool(body.shown or not call_status)
     return told
-
-
-def _is_calm(output: Output) -> bool:
-    is_large, end = output.record.bytes > _ALWAYS_READ_BYTES, b""
-    for chunk in output.chunks():
-        end = (end + chunk[-_END_BYTES:])[-_END_BYTES:] if is_large else end + chunk
-    return not any(map(end.lower().__contains__, _ALARMS))

@@ -20,13 +20,10 @@ def asks_for_content(argv: list[str], settings: Settings) -> bool:
 
 def is_a_tools_report(told: Digest) -> bool:
     """A build's warning in front of a program's own results does not make those a report."""
-    analysis = told.analysis
-    if analysis is None or told.body.whole:
+    reading = told.reading
+    if reading is None or told.body.whole or not reading.is_recognised:
         return False
-    speakers = {*analysis.totals.values(), *(finding.handler for finding in analysis.findings)}
-    if not analysis.is_recognised or not any(handler.kind in TOOL_KINDS for handler in speakers):
-        return False
-    texts = analysis.lines.texts
-    unknown = sum(len(texts[index]) for index in analysis.loose.indexes)
-    tests_ran = any(handler.kind == "test" for handler in analysis.totals.values())
-    return tests_ran or unknown * 2 < sum(map(len, texts))
+    tools = reading.tools
+    speakers = {*tools.totals.values(), *(finding.handler for finding in tools.findings)}
+    tests_ran = any(handler.kind == "test" for handler in tools.totals.values())
+    return any(handler.kind in TOOL_KINDS for handler in speakers) and (tests_ran or reading.unknown_share < 1 / 2)

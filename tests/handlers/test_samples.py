@@ -12,7 +12,7 @@ from boundrun import handlers
 from boundrun.base.settings import Settings
 from boundrun.handlers import CUES
 from boundrun.rules.catalogue import Catalogue, built_in
-from boundrun.summary.analysis import analyse
+from boundrun.summary import engine
 
 UPDATE = os.environ.get("UPDATE_GOLDEN")
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -38,7 +38,7 @@ def lost(case, summary):
 
 
 def recognised(data, argv=()):
-    return [handler.name for handler in analyse([data], Catalogue(Settings(), list(argv)), exit=1).handlers]
+    return [handler.name for handler in engine.read([data], Catalogue(Settings(), list(argv)), exit=1).tools.handlers]
 
 
 def test_the_table_the_modules_and_the_samples_agree():

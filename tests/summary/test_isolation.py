@@ -6,9 +6,9 @@ from pathlib import Path
 import boundrun
 from boundrun import summary
 from boundrun.handlers import CUES, pytest
-from boundrun.summary import compose
+from boundrun.summary import engine
 
-SOURCES = sorted(Path(summary.__file__).parent.glob("*.py"))
+SOURCES = sorted(Path(summary.__file__).parent.rglob("*.py"))
 LOG = (Path(__file__).parents[1] / "samples/pytest/fail-tb-native/output.log").read_bytes()
 # Handlers whose names are also plain words.
 ORDINARY = {"file", "find", "tree", "next", "make", "go", "json", "black", "configure", "linker", "tap"}
@@ -27,7 +27,7 @@ def test_a_broken_handler_costs_a_note(monkeypatch):
 
 
 def test_a_broken_engine_leaves_the_last_lines(monkeypatch):
-    monkeypatch.setattr(compose, "compose", lambda *args, **options: 1 / 0)
+    monkeypatch.setattr(engine, "write", lambda *args, **options: 1 / 0)
     result = boundrun.summarize(LOG, exit=1, budget=200)
     assert len(result.summary.encode()) <= 800
     assert "3 failed" in result.summary and "ZeroDivisionError" in result.summary

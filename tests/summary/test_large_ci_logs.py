@@ -1,12 +1,10 @@
-"""A large CI log is narrowed to its failed steps, and loses neither the failure nor a credential."""
+"""A large CI log loses neither the failure nor a credential."""
 
 from pathlib import Path
 
 import pytest
 
 import boundrun
-from boundrun.handlers import CUES, SERVICES
-from boundrun.rules.catalogue import built_in
 from support import TOKEN
 
 PYTEST = (Path(__file__).parents[1] / "samples/pytest/fail/output.log").read_text()
@@ -36,7 +34,6 @@ def test_what_matters_survives_wherever_it_stands(service):
     setup = [*routine(4000), f"signed in with {TOKEN}", "error: the cache is not writable", *routine(4000)]
     tests = [*routine(2000), "fatal: lost the database", "  while loading cart.sql", *routine(3000)]
     result = boundrun.summarize(job(service, ("./setup", setup), ("./check", tests + PYTEST.splitlines())), exit=1)
-    assert "the rest was sifted" in result.summary
     for fact in (TOKEN, "cache is not writable", "lost the database\n  while loading cart.sql", "./check"):
         assert fact in result.summary
     alone = {cause["headline"] for cause in boundrun.summarize(PYTEST, exit=1).causes}
@@ -46,12 +43,4 @@ def test_what_matters_survives_wherever_it_stands(service):
 def test_a_short_step_keeps_what_led_up_to_it():
     tests = [*routine(9000), "the reply took 31 s, above the limit of 30", "wrote result.txt"]
     summary = boundrun.summarize(job("travis", ("./test", tests), ("grep -q PASS result.txt", [])), exit=1).summary
-    assert "the rest was sifted" in summary and "above the limit of 30" in summary
-
-
-def test_a_log_with_no_failed_step_is_read_whole():
-    assert "sifted" not in boundrun.summarize("\n".join(["Worker information", *routine(9000)]), exit=1).summary
-
-
-def test_every_service_that_reports_failures_is_listed():
-    assert set(SERVICES) == {name for name in CUES if built_in(name).kind == "ci" and built_in(name).failed}
+    assert "above the limit of 30" in summary

@@ -8,7 +8,7 @@ import pytest
 
 import boundrun
 from boundrun.base.clean import clean_lines
-from boundrun.summary import analysis, excerpt, focus, sieve
+from boundrun.summary.scan import excerpt, pieces, sieve
 
 SAMPLES = sorted((Path(__file__).parents[1] / "samples").glob("*/*/output.log"))
 PIECES = [
@@ -88,8 +88,7 @@ def test_bounded_verbatim_and_accounted_for(seed):
 def small_is_large(monkeypatch):
     """Sends kilobytes down the path that megabytes take."""
     for name, value in {"PIECE_BYTES": 512, "WHOLE_BYTES": 2000, "LONGEST_LINE": 4096, "_END_LINES": 40}.items():
-        monkeypatch.setattr(excerpt, name, value)
-    monkeypatch.setattr(sieve, "FULL_SCAN_BYTES", 8000)
+        monkeypatch.setattr(excerpt if hasattr(excerpt, name) else pieces, name, value)
     monkeypatch.setattr(sieve, "_START_LINES", 5)
 
 
@@ -100,9 +99,7 @@ def test_the_same_for_sifted_logs(seed, small_is_large):
 
 
 @pytest.mark.parametrize("seed", range(260, 290))
-def test_the_same_for_narrowed_ci_logs(seed, monkeypatch):
-    for module, name, value in ((analysis, "FOCUS_BYTES", 0), (focus, "_STEP_ENDS", 9), (focus, "_LOG_END", 3)):
-        monkeypatch.setattr(module, name, value)
+def test_the_same_for_ci_logs(seed):
     chance = random.Random(seed)
     marks = [b"\nBuild language: c\n", *chance.choices([b"\n$ make\n", b'\nThe command "make" exited with 2.\n'], k=4)]
     check_promises(b"".join(mark + random_output(chance) for mark in marks), chance.choice([100, 500, 2000]))

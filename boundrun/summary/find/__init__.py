@@ -1,0 +1,1 @@
+"""Lines and handlers in; what each line is out."""

@@ -1,0 +1,66 @@
+"""Tells routine lines from unusual ones by the words that the log itself repeats."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from itertools import chain
+
+from boundrun.summary import lexicon
+
+_ZEROED = bytes.maketrans(b"123456789", b"000000000")
+_ZERO, _SLASH, _DOT = b"0/."
+_COMMON = 3  # times that a word stands in the log
+_ANY = b"*"
+_FIELD = re.compile(r"(?<!\d)\D{3}\d{1,3}(?![\d.:]\d|\d)")  # a small number, with what stands before it
+_USUAL_VALUES, _USUAL_SHARE, _FIELD_TIMES = 3, 0.95, 30
+
+
+class Shapes:
+    """A line's family is its constant words: numbers, paths, and words much rarer than their neighbours are blanked."""
+
+    def __init__(self, texts: list[str]) -> None:
+        joined = "\n".join(texts).encode(errors="replace")
+        shapes = joined.translate(_ZEROED).split(b"\n") if texts else []
+        distinct = dict.fromkeys(shapes)
+        words = dict(zip(distinct, map(bytes.split, distinct), strict=True))
+        frequency = Counter(chain.from_iterable(map(words.__getitem__, shapes)))
+        plain = {
+            word: times
+            for word, times in frequency.items()
+            if _ZERO not in word and _SLASH not in word and _DOT not in word[1:-1]
+        }
+        described = {shape: _describe(shape, its_words, plain) for shape, its_words in words.items()}
+        self.families = [described[shape][0] for shape in shapes]
+        self.new_words = [described[shape][1] for shape in shapes]
+        self.sizes = list(map(Counter(self.families).__getitem__, self.families))
+        stemmed = lexicon.with_stems(frequency)
+        suspect = {shape for shape, its_words in words.items() if not stemmed.isdisjoint(its_words)}
+        suspect.update(line.translate(_ZEROED) for line in lexicon.numbered_in(joined))
+        self.may_alarm = list(map(suspect.__contains__, shapes))
+
+
+def _describe(shape: bytes, words: list[bytes], plain: dict[bytes, int]) -> tuple[bytes, int]:
+    """The line's family, and how many of its words are new to the log."""
+    frequencies = sorted(filter(None, map(plain.get, words)))
+    if not frequencies:
+        return _ANY * len(words), 0
+    usual = frequencies[len(frequencies) // 2]
+    new = frequencies.count(1) + frequencies.count(2)
+    if usual < _COMMON:  # it shares too little with any other line
+        return shape, new
+    least = max(_COMMON, usual // _COMMON)
+    return b" ".join(dict.fromkeys([word if plain.get(word, 0) >= least else _ANY for word in words])), new
+
+
+def with_a_rare_value(texts: list[str]) -> list[int]:
+    """Of lines that are alike: those with another number where nearly all have one of a few, as in a status."""
+    by_field: dict[str, Counter[str]] = {}
+    for value, times in Counter(_FIELD.findall("\n".join(texts))).items():
+        by_field.setdefault(value[:3], Counter())[value] = times
+    rare = set[str]()
+    for values in by_field.values():
+        usual, total = dict(values.most_common(_USUAL_VALUES)), values.total()
+        if total >= _FIELD_TIMES and sum(usual.values()) >= _USUAL_SHARE * total:
+            rare.update(value for value, times in values.items() if times <= min(_COMMON, total / _FIELD_TIMES))
+    return [at for at, text in enumerate(texts) if not rare.isdisjoint(_FIELD.findall(text))] if rare else []

@@ -1,0 +1,1 @@
+"""Pieces and a budget in; the text out, with its gaps."""
