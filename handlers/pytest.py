@@ -56,14 +56,18 @@ HANDLER = Handler(
             end=any_of(
                 r"=+ (?:FAILURES|ERRORS|PASSES|warnings summary|short test summary info|tests coverage) =", r"!{3}"
             ),
-            headline=any_of(r"E(?: |$)", _EXCEPTION, r"\[XPASS\(strict\)\]|Expected:$|Got:$"),
+            headline=any_of(r"E(?: |$)", r"(?: {4,}\| )?" + _EXCEPTION, r"\[XPASS\(strict\)\]|Expected:$|Got:$"),
             location=r"(?P<file>[^\s:]+):(?P<line>\d+)(?:: [\w.]+)?$",
+            detail=r' +\| (?!Traceback| *[~^]|  File ".*-packages)',  # the members of an exception group
             minor=r" {4}|\w+ = <|self = |The above exception|During handling|Traceback \(|E\s+\? ",
             output=r"-+ Captured .+ -+$",
             innermost_last=True,
         ),
         Block(
-            r"E   (?P<message>.+)", then=r"(?P<file>[^\s:]+):(?P<line>\d+): ", after=r"=+ FAILURES =", until=_SECTION
+            r"E   (?P<message>.+)",
+            then=r"(?P<file>[^\s:]+):(?P<line>\d+): ",
+            after=r"=+ FAILURES =",
+            until=r"_+ .* _+$|=+ \w",
         ),
         Block(r"(?P<file>[^\s:]+):(?P<line>\d+): (?P<message>.+)", after=r"=+ FAILURES =", until=r"_+ .* _+$|=+ \w"),
         Block(

@@ -22,13 +22,15 @@ _FAILED_ONLY = ("--lf", "--last-failed", "--only-failures", "--onlyFailures", "-
 
 
 class Selection:
-    """`words` are all that may narrow the run. It is `is_clear` if each is a path, a test's name, or "what failed"."""
+    """`words` are all that may narrow the run: paths, tests' names, "what failed", and those whose effect is unknown."""
 
     def __init__(self, argv: list[str], folder: str, tool: str) -> None:
         self.words: list[str] = []
         self.paths: list[str] = []  # absolute, each perhaps with `::` and a part of the file
         self.names: list[str] = []
-        self.is_clear, self.is_of_failed = True, False
+        self.is_of_failed = False
+        self._options: set[str] = set()  # unknown ones, and their values
+        self._scripts: set[str] = set()
         for command in commands_of(argv):
             if command.program == "cd" and len(command.words) == 2:
                 folder = os.path.normpath(os.path.join(folder, os.path.expanduser(command.words[1])))
@@ -52,14 +54,24 @@ class Selection:
             elif word.startswith("-") or (
                 before in self.words[-2:-1] and before.startswith("-") and before not in _FAILED_ONLY
             ):
-                self.is_clear &= word in _BY_NAME
+                self._options.update([word] * (word not in _BY_NAME))
             elif word != program and os.path.exists(path.partition("::")[0]):
                 self.paths.append(path)
             elif word == program or program in ("make", "just") or before == "run":  # a script, which may do anything
-                self.is_clear = False
+                self._scripts.add(word)
             else:
                 self.names.append(word)
 
     @property
     def key(self) -> str:
         return " ".join([self.folder, *self.words])
+
+    def is_clear_beside(self, keys: list[str]) -> bool:
+        """An unknown word does not leave out a test that has failed in a run with that word.
+
+        A script may take its arguments in any way, so it has to have kept all of that run's.
+        """
+        unknown, own = set(" ".join(self._options | self._scripts).split()), set(self.key.split())
+        return not unknown or any(
+            unknown <= words and (not self._scripts or words <= own) for words in map(set, map(str.split, keys))
+        )

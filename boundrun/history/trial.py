@@ -88,9 +88,10 @@ class Trial:
         selection, file = self.selection, self._file_of(failure)
         if (self._files and file and file not in self._files) or not (self.ran or self.suites):
             return False
+        is_clear = selection.is_clear_beside([trial[0] for trial in failure.trials])
         if selection.is_of_failed:
-            return selection.is_clear and not selection.names and self.ran == known and not self.skipped
-        if not selection.is_clear:  # a script: it ran the file, or as many tests as a run in which this one failed
+            return is_clear and not selection.names and self.ran == known and not self.skipped
+        if not is_clear:  # a script: it ran the file, or as many tests as a run in which this one failed
             is_narrowed = any(word.startswith("-") or "::" in word for word in selection.words)
             return not is_narrowed and (
                 file in self._files or any(0 < self.ran == trial[1] for trial in failure.trials)

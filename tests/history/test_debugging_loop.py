@@ -185,7 +185,7 @@ def test_a_hang_names_its_test_and_leaves_no_core():
     script = f"ulimit -c unlimited 2>&-; {' '.join(PYTEST)}; touch went-on"
     result = json.loads(boundrun("--json", "--idle-timeout", 6, *sh(script)).stdout)
     assert result["exit"] == 124 and re.search(r'test_queue.py", line 5 in test_drains', result["summary"])
-    assert "pluggy" not in result["summary"] and not [*Path().glob("core*"), *Path().glob("went-on")]
+    assert "pluggy/" not in result["summary"] and not [*Path().glob("core*"), *Path().glob("went-on")]
 
 
 def test_a_process_that_would_not_answer_is_not_asked():

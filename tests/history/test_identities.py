@@ -130,7 +130,7 @@ def test_logged_traces_are_not_counted_beside_failing_tests():
 )
 def test_a_trace_that_a_passing_test_logged_is_a_warning(text, exit, passing):
     analysis = analysed(text, exit=exit)
-    assert analysis.passing == passing
+    assert analysis.is_passing == passing
     assert analysis.cause_list()[0]["severity"] == ("warning" if passing else "error")
 
 

@@ -92,7 +92,7 @@ def test_a_working_session(tool, run, cli):
 
     tool.write({"alpha": 10, "beta": 10, "gamma": 10})
     passed = run(*tool.argv)
-    assert passed["exit"] == 0 and passed["notes"][0].startswith(f"since {broken['id']}: 1 fixed")
+    assert passed["exit"] == 0 and passed["notes"][0].startswith(f"since {changed['id']}: 3 fixed")
     assert run(*tool.argv)["notes"] == []
     assert re.fullmatch(r"fixed: \S*alpha\nfixed: \S*beta\n.*: 2 fixed\n", cli("diff", first["id"]).stdout)
 
@@ -117,14 +117,14 @@ def test_single_failures_are_counted_and_new_ones_come_first(run, cli):
     assert len(listing) <= 400 and "more fixed" in listing and "unchanged: " in listing
 
 
-def test_stopping_early_fixes_nothing(run):
+def test_stopping_early_fixes_only_what_was_seen_to_pass(run):
     tool = Pytest()
     tool.write({"alpha": 10, "beta": 1})
     run(*tool.argv, "-x")
     tool.write({"alpha": 1, "beta": 1})
     assert run(*tool.argv, "-x")["notes"][0].endswith(": 1 new, 1 not reached")
     tool.write({"alpha": 10, "beta": 1})
-    assert run(*tool.argv, "-x")["notes"][0].endswith(": 1 unchanged, 1 not reached")
+    assert run(*tool.argv, "-x")["notes"][0].endswith(": 1 fixed, 1 unchanged. Fixed: test_shop.py::test_alpha")
 
 
 def test_skipping_a_test_or_timing_out_fixes_nothing(run):
@@ -156,7 +156,7 @@ def test_a_flaky_test_is_told_from_an_edit(run, scratch, long_output):
     for total in ("1", "10", "1"):
         weather.write_text(total)
         notes.append(" ".join(run(*argv)["notes"]))
-    assert ["flaky" in note for note in notes] == [False, long_output, True]
+    assert ["flaky" in note for note in notes] == [False, True, True]
     assert notes[2].endswith("test_shop.py::test_alpha")
 
     flaky_source = Path("test_shop.py").read_text()

@@ -72,3 +72,14 @@ class Loose:
                 start = next(at for at in above if indexes[rows[0]] - indexes[at] <= rows[0] - at + 1)
                 tables.append(range(start, rows[-1] + 1))
         return tables
+
+
+def without_titles(texts: list[str], unclaimed: list[int]) -> list[int]:
+    """Of a test runner's output: without the lines that head an indented list of tests. A print is not indented."""
+    loose = set(unclaimed)
+    for index in reversed([index for index in unclaimed if texts[index].startswith(" ") and index + 1 < len(texts)]):
+        below = texts[index + 1]
+        is_heading = indentation(below) > indentation(texts[index]) and lexicon.level(texts[index]) < lexicon.STRONG
+        if is_heading and (index + 1 not in loose or lexicon.says_passed(below)):
+            loose.remove(index)
+    return sorted(loose)

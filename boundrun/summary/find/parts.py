@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from boundrun.summary import lexicon
 from boundrun.summary.find.blocks import Finding, groups_of
@@ -29,6 +29,7 @@ _NEAR = 3  # frames from the innermost, and lines after a headline, that count a
 _LOOKED_AT = 200  # lines of a block, for its headline and its values
 _FIRST_LINES = 12  # among which an alarm is taken for the headline
 _VALUES = 40
+_LONG_LINE = 160  # more than a line of source
 
 
 class Parts:
@@ -48,9 +49,9 @@ class Parts:
         if finding.name or finding.family:
             is_headline, after = finding.handler.test(finding.rule.headline), report[report.index(finding.heading) :]
             pairs = pairwise(after[:_LOOKED_AT])
-            finding.values = [at for above, at in pairs if is_headline(texts[at]) or self._is_value(above, at)][
-                :_VALUES
-            ]
+            announced = {index + 1 for index in finding.headlines if texts[index].endswith(":")}
+            values = (at for above, at in pairs if is_headline(texts[at]) or at in announced or self._is_value(above, at))
+            finding.values = list(islice(values, _VALUES))
         if finding.rule.then and finding.line and not place_in(texts[finding.heading]):
             finding.place = finding.indexes[finding.indexes.index(finding.heading) + 1]
         if not finding.line or (finding.file and self._frames.is_library(finding.file)):
@@ -75,6 +76,8 @@ class Parts:
         """Also under a label that has a line to itself, as `Got:` has in a doctest."""
         label, text = self._texts[above], self._texts[index]
         is_under = label.endswith(_AWAITS_ITS_VALUE) and indentation(text) > indentation(label)
+        if len(text) > _LONG_LINE and lexicon.level(text) == lexicon.STRONG:  # such as a page with an exception
+            return True
         return lexicon.states_a_value(text) or (is_under and lexicon.states_a_value(label))
 
     def _headlines(self, finding: Finding, report: list[int]) -> list[int]:

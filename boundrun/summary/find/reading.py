@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from itertools import count, filterfalse
 
 from boundrun.base.text import fit
@@ -9,7 +10,7 @@ from boundrun.summary import lexicon
 from boundrun.summary.find.causes import Cause, group, headline_of
 from boundrun.summary.find.frames import place_in
 from boundrun.summary.find.lines import Lines
-from boundrun.summary.find.loose import Loose
+from boundrun.summary.find.loose import Loose, without_titles
 from boundrun.summary.find.tools import Tools
 
 TYPE_CHECKING = False
@@ -24,6 +25,7 @@ MOST_CAUSES = 50  # that --json lists
 _LISTED_BYTES = 300
 _WORKERS = ("test", "lint", "build", "install")
 _SEVERITIES = ("error", "warning", "change", "content")
+_AFTER_A_CRASH = 50  # lines that what ran the program may still print
 _QUIET_BUILD_SHARE = 0.1  # of a build with no totals that may be unknown, for it to count as gone through
 
 
@@ -34,7 +36,9 @@ class Reading:
         self.tools = tools = Tools(lines, handlers)
         self.in_failed_step = tools.steps.inside()
         spoken_for = {*tools.claimed, *tools.noise, *tools.totals, *tools.kept, *(end for _, end in tools.steps.failed)}
-        self.loose = Loose(lines, list(filterfalse(spoken_for.__contains__, range(len(lines)))))
+        unclaimed = list(filterfalse(spoken_for.__contains__, range(len(lines))))
+        has_tests = any(handler.kind == "test" for handler in tools.handlers)
+        self.loose = Loose(lines, without_titles(lines.texts, unclaimed) if has_tests else unclaimed)
         self.alarms = self.loose.alarms(self.generic)
         for alarm in self.alarms:
             if len(alarm.indexes) > 1:
@@ -42,7 +46,7 @@ class Reading:
         self.logged = self._logged_traces()
         errors = [one for one in tools.findings if one.severity == "error" and one not in self.logged]
         self.failures = [finding for finding in errors if self.in_failed_step[finding.heading]]
-        self.is_explained = any(finding.handler.kind != "runner" for finding in self.failures)
+        self.is_explained = any(map(self._explains, self.failures))
         self.unknown_share = sum(map(len, self.loose.texts)) / max(sum(map(len, lines.texts)), 1)
         is_unharmed = exit == 0 and not (errors or tools.steps.failed or cut_short)
         self.is_passing = is_unharmed and (bool(tools.totals) or self._is_quiet_build())
@@ -56,6 +60,13 @@ class Reading:
         if self.is_content or self.is_mixed or not self.tools.handlers:
             return False
         return self.is_explained or self.is_passing or self.unknown_share < 1 / 2
+
+    def _explains(self, failure: Finding) -> bool:
+        """A program that went on for long after a trace did not end by it."""
+        if failure.handler.kind != "crash":
+            return failure.handler.kind != "runner"
+        after = len(self.loose.indexes) - bisect_left(self.loose.indexes, failure.heading)
+        return after <= _AFTER_A_CRASH or self.tools.is_pipeline
 
     def _logged_traces(self) -> set[Finding]:
         """Traces that a test runner outlived and does not blame: a test only printed them."""

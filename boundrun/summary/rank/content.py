@@ -75,7 +75,11 @@ def _add_sections(reading: Reading, ranking: Ranking, sections: list[Finding], w
         for table in [list(chain.from_iterable(rows))] if len(rows) > _FEW else rows:
             add_table(ranking, table, weight * weights.TABLE)
         return
-    cores = [ranking.piece("section", sorted({one.heading, *one.headlines})) for one in sections]
+    sums = [{one.indexes[-1] + 1} & reading.tools.totals.keys() for one in sections]
+    cores = [
+        ranking.piece("section", sorted({one.heading, *one.headlines, *its_sum}))
+        for one, its_sum in zip(sections, sums, strict=True)
+    ]
     cores = ranking.spread(cores, weight * weights.SECTIONS, adjacent=True)
     for is_detail, chance in ((True, weights.SECTION_DETAIL), (False, weights.SECTION_DETAIL * weights.ASIDE)):
         bodies = [

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from boundrun.base.text import fit
 from boundrun.base.words import counted
@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from boundrun.summary.find.blocks import Finding
     from boundrun.summary.rank.pieces import Ranking
 
-_TOKEN = re.compile(r"\w+|[^\w\s]+")
+_TOKEN = re.compile(r"""\w+|[^\w\s,;()'"]+""")
+_ASIDE = re.compile(r"\s(?:#|//) |\) ->")  # a comment, or the type of a result
+_LOGIC = re.compile(r"if|else|elif|while|return|raise|throw|except|catch|and|or|not|class|def|func?|function|fn|\d+|[=!<>]=+|&&|\|\|")
 _PROSE = re.compile(r"[-+]\s*(?:[^\w\s]{1,4} *)?(?:[\w'`:/-]+[,.;:)]? \(?){4}[^=(){};]*$")
 _LARGEST_SHARE = 1 / 4  # of the room: a larger hunk is shown in parts
 _PART_LINES = 12  # of each side
@@ -37,13 +39,14 @@ def add_diffs(ranking: Ranking, files: list[Finding], weight: float) -> None:
     hunks = [hunk for file in files for hunk in _hunks(ranking, file)]
     is_small = sum(len(hunk.changed) for hunk in hunks) <= _MOST_LINES
     edits = [_edit(texts, hunk.changed) if is_small else set() for hunk in hunks]
-    times = Counter(token for edit in edits for token in edit)
+    times = Counter(pair for edit in edits for pair in edit)
     contexts = []
     for hunk, edit in zip(hunks, edits, strict=True):
         rule, test, heading = hunk.file.rule, hunk.file.handler.test, texts[hunk.file.heading]
         is_remark = all(test(rule.minor)(texts[index]) or _PROSE.match(texts[index]) for index in hunk.changed)
-        freshness = min(1.0, sum(times[token] ** -2 for token in edit)) if is_small else 1
+        freshness = sum(1 / times[pair] for pair in edit) / max(len(edit), 1) if is_small else 1
         chance = weights.GENERATED_HUNK if test(rule.secondary)(heading) else weights.HUNK
+        chance *= 1 if any(_LOGIC.fullmatch(word) for _, word in edit) else weights.PLAIN_HUNK
         for share in (not test(rule.lesser)(heading), not is_remark, freshness):
             chance *= weights.LESSER_HUNK + (1 - weights.LESSER_HUNK) * share
         piece = ranking.piece("hunk", hunk.changed, [*_headings(hunk.file), *hunk.start])
@@ -96,9 +99,10 @@ def _hunks(ranking: Ranking, file: Finding) -> Iterator[_Hunk]:
                 yield _Hunk(file, lead, [index for side in sides for index in side[at : at + _PART_LINES]], [])
 
 
-def _edit(texts: list[str], changed: list[int]) -> set[str]:
-    """The words and signs that one side has more of than the other."""
-    sides: dict[str, Counter[str]] = {"-": Counter(), "+": Counter()}
+def _edit(texts: list[str], changed: list[int]) -> set[tuple[str, str]]:
+    """The pairs of neighbouring words that come, or else those that go. Layout and comments do not count."""
+    sides: dict[str, list[str]] = {"-": [""], "+": [""]}
     for index in changed:
-        sides.get(texts[index][:1], sides["+"]).update(_TOKEN.findall(texts[index], 1))
-    return {*(sides["-"] - sides["+"]), *(sides["+"] - sides["-"])}
+        sides.get(texts[index][:1], sides["+"]).extend(_TOKEN.findall(_ASIDE.split(texts[index][1:], 1)[0]))
+    old, new = (Counter(pairwise(sides[sign])) for sign in "-+")
+    return set(new - old or old - new)

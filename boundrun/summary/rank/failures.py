@@ -159,7 +159,8 @@ class Failures:
                     depth = _depth(texts[above])
         values = [index for index in evidence if lexicon.states_a_value(texts[index])][:_ALIKE]
         places = [index for index in evidence[-_MOST_CAUSES:] if is_pointed_at(texts[index]) or is_frame(texts[index])]
-        return list(dict.fromkeys([*values, *telling, *places[-_ALIKE:], *self._varied_first(evidence)]))
+        alarms = [index for index in evidence[:_KEY_LINES] if lexicon.level(texts[index]) == lexicon.STRONG][:2]
+        return list(dict.fromkeys([*values, *alarms, *telling, *places[-_ALIKE:], *self._varied_first(evidence)]))
 
     def _varied_first(self, indexes: list[int]) -> list[int]:
         seen: Counter[bytes] = Counter()
@@ -180,19 +181,21 @@ class Failures:
         pairs.sort(
             key=lambda pair: (pair[0] not in self._wishes.news, words[pair[1][1]], files[pair[0].file], times[pair[1]])
         )
-        said, placed = {own}, {(first.file, first.line)}
+        said, placed = {own}, {_whereabouts(first)}
         other_words, other_places = list[Finding](), list[Finding]()
         for member, wording in pairs:
             if wording not in said or (member in self._wishes.news and member is not first):
                 other_words.append(member)
-            elif (member.file, member.line) not in placed:
+            elif _whereabouts(member) not in placed:
                 other_places.append(member)
             said.add(wording)
-            placed.add((member.file, member.line))
+            placed.add(_whereabouts(member))
         # In a flood of values, a few show what they are like.
-        thinning = min(1, _FEW / 4 / max(len(other_words), 1)) ** 0.5
-        for members, chance in ((other_words, weights.OTHER_WORDS * thinning), (other_places, weights.OTHER_PLACES)):
-            cores = ranking.spread((ranking.piece("variant", core_of(member)) for member in members), chance * weight)
+        worth = weights.OTHER_ALARMS if first.family else weights.OTHER_WORDS
+        worth *= 1 if len(other_words) <= _FEW else weights.FLOOD_OF_VALUES
+        for members, chance in ((other_words, worth), (other_places, weights.OTHER_PLACES)):
+            lines = (core_of(member) + member.values[: _ALIKE * (members is other_words)] for member in members)
+            cores = ranking.spread((ranking.piece("variant", sorted(set(one))) for one in lines), chance * weight)
             for place, (member, core) in enumerate(zip(members[:_FEW], cores, strict=False)):
                 core.follows = headline
                 self._add_detail(member, core, weight * weights.VARIANT * chance / weights.OTHER_WORDS / (1 + place))
@@ -209,6 +212,11 @@ class Failures:
         way_back = self._wishes.way_back and f": {self._wishes.way_back} --causes"
         members = {self._first(cause).heading: 1 for cause in causes}
         self._ranking.notes.append(Note(members, lambda count, _: counted(count, "more distinct error") + way_back))
+
+
+def _whereabouts(finding: Finding) -> tuple[str, str, str]:
+    """Another test comes to the same line in another way. Other parameters do not."""
+    return finding.file, finding.line, finding.name.partition("[")[0]
 
 
 def _depth(text: str) -> int:

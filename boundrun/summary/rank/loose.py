@@ -42,22 +42,26 @@ def chances_of(reading: Reading, familiar: set[int]) -> dict[int, float]:
     after = _spread(sources, interest, weights.AFTER_ALARM)
     before = _spread(list(map(max, sources, before_crash))[::-1], interest[::-1], weights.BEFORE_ALARM)[::-1]
     last_words = _spread(_placed(reading, ends)[::-1], interest[::-1], weights.BEFORE_END)[::-1]
-    is_accounted_for = reading.is_explained or reading.is_passing or reading.is_content
-    scale = (
-        1
-        if not is_accounted_for
-        else weights.ACCOUNTED_FOR_IN_PIPELINE
-        if reading.tools.is_pipeline
-        else weights.ACCOUNTED_FOR
-    )
     chances = {}
     for at, index in enumerate(loose.indexes):
         near = max(after[at], before[at])
         heed = 1 if near > weights.WARNING and _is_evidence(reading, at) else interest[at]
         is_new = bool(familiar) and index not in familiar
         gain = weights.NEAR * near + focus[at] * (last_words[at] + weights.NOT_IN_PASSING_RUN * is_new)
-        chances[index] = scale * (sources[at] + heed * gain)
+        chances[index] = sources[at] + heed * gain
+    _limit(chances, [index for index in chances if index in familiar], weights.ALL_IN_PASSING_RUN)
+    if reading.tools.is_pipeline and reading.is_explained:
+        return {index: chance * weights.ACCOUNTED_FOR_IN_PIPELINE for index, chance in chances.items()}
+    if reading.is_explained or reading.is_passing or reading.is_content:
+        chances = {index: chance * weights.ACCOUNTED_FOR for index, chance in chances.items()}
+        _limit(chances, list(chances), weights.ALL_ACCOUNTED_FOR)
     return chances
+
+
+def _limit(chances: dict[int, float], indexes: list[int], most: float) -> None:
+    """A thousand lines that are each unlikely to be needed are no likelier, taken together, than a few."""
+    scale = most / max(sum(map(chances.__getitem__, indexes)), most)
+    chances.update({index: chances[index] * scale for index in indexes})
 
 
 def _ends(reading: Reading) -> dict[int, float]:

@@ -21,7 +21,7 @@ _FURTHEST_TITLE = 100  # lines above a test's name
 
 
 def add_prints(reading: Reading, ranking: Ranking) -> None:
-    loose, frames = reading.loose, reading.tools.frames
+    lines, loose, frames = reading.lines, reading.loose, reading.tools.frames
     tables = loose.tables()
     for table in tables:
         rows = [loose.indexes[at] for at in table]
@@ -34,21 +34,17 @@ def add_prints(reading: Reading, ranking: Ranking) -> None:
 
     prints = [loose.indexes[at] for at, text in enumerate(loose.texts) if is_print(at, text)]
     has_tool = any(handler.kind == "test" for handler in reading.tools.handlers)
-    chance = weights.PRINTS if has_tool or reading.is_mixed else weights.PRINTS_OF_NO_TOOL
+    chance = weights.PRINTS_BESIDE_FAILURES if reading.is_explained else weights.PRINTS
+    chance = weights.PRINTS if reading.is_mixed else chance if has_tool else weights.PRINTS_OF_NO_TOOL
     # What follows the last totals is the next command's.
     split = bisect_left(prints, max(reading.tools.totals, default=len(reading.lines)))
     for order, its_chance in (
         (_nearest_first(reading, prints[:split]), chance),
         (_ends_first(prints[split:]), weights.PRINTS),
     ):
-        size = (
-            sum(len(reading.lines.texts[index]) + 1 for index in order)
-            * reading.lines.total
-            / max(len(reading.lines), 1)
-        )
-        ranking.spread_lines(
-            "print", order, its_chance * min(1.0, weights.PRINTS * weights.MISS_BYTES / max(size, 1)) ** 0.5
-        )
+        size = sum(len(lines.texts[index]) + 1 for index in order) * lines.total / max(len(lines), 1)
+        share = min(1.0, weights.PRINTS * weights.MISS_BYTES / max(size, 1))
+        ranking.spread_lines("print", order, max(its_chance * share, weights.FLOOD_OF_PRINTS))
 
 
 def add_table(ranking: Ranking, rows: list[int], chance: float) -> None:

@@ -15,11 +15,11 @@ CREDENTIALS_SHARE = 0.25
 LAST_LINES_SHARE = 0.25  # of a run that was cut short
 
 # For each failure that is shown.
-EVIDENCE = 0.14  # values, source lines, the project's frames
-CONTEXT = 0.04
+EVIDENCE = 0.18  # values, source lines, the project's frames
+CONTEXT = 0.03
 PRINTED = 0.15  # by the test itself, from the last line back
 MINOR = 0.003
-LATER_CAUSE = 0.12  # the nth cause's detail counts 1 / (1 + n * this)
+LATER_CAUSE = 0.4  # the nth cause's detail counts 1 / (1 + n * this)
 VARIANT = 0.5  # and that of another member of a cause this much
 ASIDE = 0.2  # and that of a warning, a logged trace or a failure outside the failed step
 REPEATED = 0.3  # and that of a failure which the reader has had twice already
@@ -27,7 +27,9 @@ REPEATED = 0.3  # and that of a failure which the reader has had twice already
 # Lists of blocks.
 MORE_HEADLINES = 0.8
 OTHER_WORDS = 0.2  # members of a cause that say something else
-OTHER_PLACES = 0.06
+OTHER_ALARMS = 0.4  # the same, where one line is all that is known of each
+FLOOD_OF_VALUES = 0.1  # and this much of either, where there are too many to fix one by one
+OTHER_PLACES = 0.04
 FEW_NAMES = 0.25  # of failures that are few enough to be fixed one by one
 MANY_NAMES = 0.02
 WARNINGS = 0.25
@@ -39,8 +41,10 @@ OTHER_STEPS = 0.1  # failures outside the step that failed
 MORE_TOTALS = 0.05
 MADE = 0.09  # what a tool made or changed
 ROLL = 0.6  # names and outcomes of tests that did not fail, if they are few
-PRINTS = 0.8  # lines that no handler knows, if all would fit; of more, less by the root of their size
-PRINTS_OF_NO_TOOL = 0.3  # the same, where they stand among no tool's lines
+PRINTS = 0.8  # lines that no handler knows, if all would fit; of more, less in proportion
+PRINTS_BESIDE_FAILURES = 0.55
+PRINTS_OF_NO_TOOL = 0.25  # where they stand among no tool's lines
+FLOOD_OF_PRINTS = 0.06  # the least, however many they are
 TABLE = 0.5
 NEW_LINES = 1.5  # since the last run
 NEARLY_WHOLE = 0.05  # that anything is needed of what a summary leaves out
@@ -48,9 +52,10 @@ NEARLY_WHOLE = 0.05  # that anything is needed of what a summary leaves out
 # Content that was asked for.
 HUNK = 0.6
 LESSER_HUNK = 0.2  # in a test, a document or a changelog; only comments; the same change as elsewhere
+PLAIN_HUNK = 0.15  # of that, for a change that touches no condition, number, definition or way out
 GENERATED_HUNK = 0.01
 HUNK_CONTEXT = 0.05
-SECTIONS = 0.8
+SECTIONS = 0.7
 SECTION_DETAIL = 0.25
 LISTING = 0.45
 KINDS = 0.25  # one line of each kind in a listing
@@ -80,3 +85,6 @@ OUTSIDE_FAILED_STEP = 0.1
 IN_PASSING_RUN = 0.03
 ACCOUNTED_FOR = 0.08  # handlers have explained the outcome
 ACCOUNTED_FOR_IN_PIPELINE = 0.3
+# And the most that all such lines may have together.
+ALL_IN_PASSING_RUN = 0.1
+ALL_ACCOUNTED_FOR = 0.3
