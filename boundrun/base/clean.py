@@ -67,7 +67,10 @@ def with_line_feeds(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def cleaned(data: bytes) -> bytes:
-    data = without_escapes(data)
+    return as_drawn(without_escapes(data))
+
+
+def as_drawn(data: bytes) -> bytes:
     if _BACKSPACE in data:
         data = b"\n".join([_rubbed_out(line) if _BACKSPACE in line else line for line in data.split(b"\n")])
     data = data.translate(None, _CONTROLS)

@@ -22,7 +22,7 @@ _FAILED_ONLY = ("--lf", "--last-failed", "--only-failures", "--onlyFailures", "-
 
 
 class Selection:
-    """`words` are all that may narrow the run: paths, tests' names, "what failed", and those whose effect is unknown."""
+    """`words` are all that may narrow the run: paths, tests' names, "what failed", and unknown ones."""
 
     def __init__(self, argv: list[str], folder: str, tool: str) -> None:
         self.words: list[str] = []

@@ -44,3 +44,7 @@ def deeper(text: str, done: int, depth: int) -> str:
 def without_digits(texts: Sequence[str]) -> list[bytes]:
     """The quick form, for many lines at once."""
     return "\n".join(texts).encode(errors="replace").translate(None, DIGITS).split(b"\n") if texts else []
+
+
+def without_ids(texts: list[str]) -> list[bytes]:
+    return [shape.translate(None, b"abcdef \t") for shape in without_digits(texts)]

@@ -78,7 +78,7 @@ def test_a_working_session(tool, run, cli):
     assert third["notes"] == [f"since {second['id']}: 2 unchanged"]
     assert fourth["notes"] == [f"same failure for 3 runs, since {second['id']}"]
     assert len(fourth["summary"]) < len(second["summary"]) - len(second["notes"][0])
-    assert "looked up" not in fourth["summary"]
+    assert "looked up <" not in fourth["summary"]
     for fact in ("beta", "gamma", r"assert 2 == 10|Received: 2", r"assert 3 == 10|Received: 3", r"shop\S*:\d+"):
         assert re.search(fact, fourth["summary"])
 

@@ -46,7 +46,8 @@ def test_one_tests_whole_block(cli):
 
 @pytest.fixture
 def server():
-    script = f"echo booting; {until_exists('go')}; seq 9000; echo 'Error: lost it'; seq 9000; echo ready on 80; {until_exists('end')}"
+    work = "seq 9000; echo 'Error: lost it'; seq 9000; echo ready on 80"
+    script = f"echo booting; {until_exists('go')}; {work}; {until_exists('end')}"
     with started("--name", "server", *sh(script)) as process:
         wait_for(lambda: as_json("list", "--json"))
         yield process

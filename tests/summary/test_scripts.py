@@ -22,7 +22,7 @@ def read_as(script, text):
 
 @pytest.mark.parametrize("script", ["pytest | tail -80", "(cd a && pytest) 2>&1 | cat", "./check |&\n cat | head -90"])
 def test_a_run_is_still_one_behind_head_or_tail(script):
-    summary = write(\1, Wishes(), \2, \2).text
+    summary = write(read_as(script, RUN), Wishes(), 8000, 8000).text
     assert "assert 2 == 3" in summary and "1 failed, 70 passed" in summary and "PASSED" not in summary
 
 
@@ -32,13 +32,13 @@ def test_a_run_is_still_one_behind_head_or_tail(script):
 )
 def test_a_log_that_is_only_read_is_content(script):
     reading = read_as(script, RUN)
-    assert reading.is_content and write(\1, Wishes(), \2, \2).text == RUN
+    assert reading.is_content and write(reading, Wishes(), 8000, 8000).text == RUN
 
 
 def test_content_beside_a_run_is_whole_if_it_fits_and_else_shares_the_room():
     reading = read_as("cat notes; pytest -v", NOTES + RUN)
-    assert not reading.is_content and write(\1, Wishes(), \2, \2).text == NOTES + RUN
-    summary = write(\1, Wishes(), \2, \2).text
+    assert not reading.is_content and write(reading, Wishes(), 8000, 8000).text == NOTES + RUN
+    summary = write(reading, Wishes(), 3000, 3000).text
     assert NOTES in summary and "assert 2 == 3" in summary and "PASSED" not in summary
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 from itertools import compress, groupby
 
 from boundrun.summary import lexicon
@@ -62,6 +63,7 @@ class Loose:
                 return above if is_near and not says_nothing(self.texts[above]) else None
         return None
 
+    @cached_property
     def tables(self) -> list[range]:
         """Each with the lines above it that may be its header."""
         tables, indexes = [], self.indexes

@@ -50,7 +50,9 @@ class Parts:
             is_headline, after = finding.handler.test(finding.rule.headline), report[report.index(finding.heading) :]
             pairs = pairwise(after[:_LOOKED_AT])
             announced = {index + 1 for index in finding.headlines if texts[index].endswith(":")}
-            values = (at for above, at in pairs if is_headline(texts[at]) or at in announced or self._is_value(above, at))
+            values = (
+                at for above, at in pairs if is_headline(texts[at]) or at in announced or self._is_value(above, at)
+            )
             finding.values = list(islice(values, _VALUES))
         if finding.rule.then and finding.line and not place_in(texts[finding.heading]):
             finding.place = finding.indexes[finding.indexes.index(finding.heading) + 1]

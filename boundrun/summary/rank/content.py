@@ -63,7 +63,8 @@ def _add_sections(reading: Reading, ranking: Ranking, sections: list[Finding], w
 
     def body(section: Finding, pattern: str, is_wanted: bool = True) -> list[int]:
         wanted, minor = section.handler.test(pattern or "."), section.handler.test(section.rule.minor)
-        rest = (index for index in section.indexes if index != section.heading and index not in section.headlines)
+        its_sum = {section.indexes[-1] + 1} & reading.tools.totals.keys()
+        rest = (index for index in (*its_sum, *section.indexes) if index not in (section.heading, *section.headlines))
         return [
             index
             for index in rest
@@ -75,24 +76,12 @@ def _add_sections(reading: Reading, ranking: Ranking, sections: list[Finding], w
         for table in [list(chain.from_iterable(rows))] if len(rows) > _FEW else rows:
             add_table(ranking, table, weight * weights.TABLE)
         return
-    sums = [{one.indexes[-1] + 1} & reading.tools.totals.keys() for one in sections]
-    cores = [
-        ranking.piece("section", sorted({one.heading, *one.headlines, *its_sum}))
-        for one, its_sum in zip(sections, sums, strict=True)
-    ]
+    cores = [ranking.piece("section", sorted({one.heading, *one.headlines})) for one in sections]
     cores = ranking.spread(cores, weight * weights.SECTIONS, adjacent=True)
     for is_detail, chance in ((True, weights.SECTION_DETAIL), (False, weights.SECTION_DETAIL * weights.ASIDE)):
-        bodies = [
-            [ranking.piece("detail", [index]) for index in body(one, one.rule.detail, is_detail)]
-            for one in sections[: len(cores)]
-        ]
-        for core, pieces in zip(cores, bodies, strict=True):
-            for piece in pieces:
-                piece.follows = core
-        # With room for every heading, the rest of it is theirs too.
-        ranking.spread(
-            chain.from_iterable(bodies), weight * chance * (2 if len(cores) == len(sections) else weights.ASIDE)
-        )
+        lines = (index for one in sections[: len(cores)] for index in body(one, one.rule.detail, is_detail))
+        for piece in ranking.spread((ranking.piece("detail", [index]) for index in lines), weight * chance):
+            piece.follows = cores[-1]
 
 
 def _add_matches(reading: Reading, ranking: Ranking, groups: list[Cause]) -> None:

@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 
 _TOKEN = re.compile(r"""\w+|[^\w\s,;()'"]+""")
 _ASIDE = re.compile(r"\s(?:#|//) |\) ->")  # a comment, or the type of a result
-_LOGIC = re.compile(r"if|else|elif|while|return|raise|throw|except|catch|and|or|not|class|def|func?|function|fn|\d+|[=!<>]=+|&&|\|\|")
+_LOGIC = re.compile(
+    r"if|else|elif|while|return|raise|throw|except|catch|and|or|not|class|def|func?|function|fn|\d+|[=!<>]=+|&&|\|\|"
+)
 _PROSE = re.compile(r"[-+]\s*(?:[^\w\s]{1,4} *)?(?:[\w'`:/-]+[,.;:)]? \(?){4}[^=(){};]*$")
 _LARGEST_SHARE = 1 / 4  # of the room: a larger hunk is shown in parts
 _PART_LINES = 12  # of each side

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import count
 
 from boundrun.base.words import counted
 from boundrun.summary import lexicon
@@ -10,7 +11,7 @@ from boundrun.summary.find.blocks import Finding
 from boundrun.summary.find.parts import CONTEXT, EVIDENCE, MINOR, PRINTED, is_pointed_at
 from boundrun.summary.incidental import without_digits
 from boundrun.summary.rank import weights
-from boundrun.summary.rank.pieces import Note
+from boundrun.summary.rank.pieces import ALIKE, Note
 from boundrun.summary.rank.siblings import sibling_names, sibling_note
 
 TYPE_CHECKING = False
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
 _HEADLINE_WIDTH = 500
 _MOST_CAUSES = 300  # no budget has room for more
 _FEW = 64  # failures that someone would fix one by one
-_ALIKE = 4  # lines of one shape in a block, after which the others wait
 _KEY_LINES = 60  # above a difference in a long comparison, in which the keys that it lies under are looked for
 
 
@@ -56,7 +56,9 @@ class Failures:
         ranking, causes = self._ranking, self._errors[:_MOST_CAUSES]
         headlines = [self._headline(cause) for cause in causes]
         ranking.spread(ranking.sure(headlines, weights.HEADLINES_SHARE), weights.MORE_HEADLINES)
-        for place, (cause, headline) in enumerate(zip(causes, headlines, strict=True)):
+        places = {cause.first.handler: count() for cause in causes}  # each tool's first failure is a first one
+        for cause, headline in zip(causes, headlines, strict=True):
+            place = next(places[cause.first.handler])
             is_old = self._wishes.is_repeat and self._first(cause) not in self._wishes.news
             weight = (weights.REPEATED if is_old else 1) / (1 + place * weights.LATER_CAUSE)
             self._add_detail(self._first(cause), headline, weight)
@@ -81,8 +83,8 @@ class Failures:
             members = {cause.first.heading: cause.count for cause in rules}
             note = Note(
                 members,
-                lambda count, names: (
-                    f"{count} more warnings or changes are not shown{': ' * bool(names)}{', '.join(names)}"
+                lambda hidden, names: (
+                    f"{hidden} more warnings or changes are not shown{': ' * bool(names)}{', '.join(names)}"
                 ),
             )
             ranking.notes.append(note)
@@ -135,7 +137,7 @@ class Failures:
             (CONTEXT, self._varied_first(by_role[CONTEXT]), weights.CONTEXT),
             (
                 PRINTED,
-                dict.fromkeys([*printed[-1:], *self._varied_first(alarming)[:_ALIKE], *printed]),
+                dict.fromkeys([*printed[-1:], *self._varied_first(alarming)[:ALIKE], *printed]),
                 weights.PRINTED,
             ),
             (MINOR, by_role[MINOR], weights.MINOR),
@@ -150,24 +152,24 @@ class Failures:
         """What differs, with the keys that it lies under, and where it happened, go before all that is equal."""
         texts, telling = self._texts, []
         is_frame = self._reading.tools.frames.is_frame
-        for index in [index for index in evidence if lexicon.is_a_difference(texts[index])][: 2 * _ALIKE]:
+        for index in [index for index in evidence if lexicon.is_a_difference(texts[index])][: 2 * ALIKE]:
             depth = _depth(texts[index])
             telling.append(index)
             for above in range(index - 1, max(index - _KEY_LINES, finding.heading), -1):
                 if texts[above].endswith(("{", "[")) and ":" in texts[above] and _depth(texts[above]) < depth:
                     telling.append(above)
                     depth = _depth(texts[above])
-        values = [index for index in evidence if lexicon.states_a_value(texts[index])][:_ALIKE]
+        values = [index for index in evidence if lexicon.states_a_value(texts[index])][:ALIKE]
         places = [index for index in evidence[-_MOST_CAUSES:] if is_pointed_at(texts[index]) or is_frame(texts[index])]
         alarms = [index for index in evidence[:_KEY_LINES] if lexicon.level(texts[index]) == lexicon.STRONG][:2]
-        return list(dict.fromkeys([*values, *alarms, *telling, *places[-_ALIKE:], *self._varied_first(evidence)]))
+        return list(dict.fromkeys([*values, *alarms, *telling, *places[-ALIKE:], *self._varied_first(evidence)]))
 
     def _varied_first(self, indexes: list[int]) -> list[int]:
         seen: Counter[bytes] = Counter()
         first, later = list[int](), list[int]()
         for index, shape in zip(indexes, without_digits([self._texts[index] for index in indexes]), strict=True):
             seen[shape] += 1
-            (first if seen[shape] <= _ALIKE else later).append(index)
+            (first if seen[shape] <= ALIKE else later).append(index)
         return first + later
 
     def _add_members(self, cause: Cause, headline: Piece, weight: float) -> None:
@@ -194,7 +196,7 @@ class Failures:
         worth = weights.OTHER_ALARMS if first.family else weights.OTHER_WORDS
         worth *= 1 if len(other_words) <= _FEW else weights.FLOOD_OF_VALUES
         for members, chance in ((other_words, worth), (other_places, weights.OTHER_PLACES)):
-            lines = (core_of(member) + member.values[: _ALIKE * (members is other_words)] for member in members)
+            lines = (core_of(member) + member.values[: ALIKE * (members is other_words)] for member in members)
             cores = ranking.spread((ranking.piece("variant", sorted(set(one))) for one in lines), chance * weight)
             for place, (member, core) in enumerate(zip(members[:_FEW], cores, strict=False)):
                 core.follows = headline
@@ -211,7 +213,7 @@ class Failures:
     def _count_the_unseen(self, causes: list[Cause]) -> None:
         way_back = self._wishes.way_back and f": {self._wishes.way_back} --causes"
         members = {self._first(cause).heading: 1 for cause in causes}
-        self._ranking.notes.append(Note(members, lambda count, _: counted(count, "more distinct error") + way_back))
+        self._ranking.notes.append(Note(members, lambda hidden, _: counted(hidden, "more distinct error") + way_back))
 
 
 def _whereabouts(finding: Finding) -> tuple[str, str, str]:

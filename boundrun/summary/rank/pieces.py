@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from itertools import islice
+
+from boundrun.summary.incidental import without_ids
 from boundrun.summary.rank import weights
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
+    from collections.abc import Callable, Iterable, Iterator, Sequence
 
     from boundrun.summary.find.lines import Lines
 
 WIDTH = 240  # characters of a line
+ALIKE = 4  # lines of one shape show what the others are like
+_LOOKED_AT = 60  # lines, for some that are unlike
 _OVERRUN = 1.25  # sizes are estimates, and some lines are shown already
 _MARK_BYTES = 8  # a line's share of a gap's mark
 
@@ -52,6 +58,13 @@ class Ranking:
         piece.size += _MARK_BYTES
         piece.needs = needs
         return piece
+
+    def unlike(self, indexes: Iterable[int]) -> Iterator[int]:
+        """Without those that say what a few before them have said, but for numbers and ids."""
+        seen: Counter[bytes] = Counter()
+        for index in islice(indexes, _LOOKED_AT):
+            seen.update(shape := without_ids([self.lines.texts[index]]))
+            yield from [index] * (seen[shape[0]] <= ALIKE)
 
     def name(self, note: Note, index: int, name: str) -> Piece:
         piece = Piece("name", [index], len(name) + 2)

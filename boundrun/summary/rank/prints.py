@@ -9,6 +9,7 @@ from boundrun.summary import lexicon
 from boundrun.summary.find.lines import indentation
 from boundrun.summary.find.parts import says_nothing
 from boundrun.summary.rank import weights
+from boundrun.summary.rank.pieces import ALIKE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ _FURTHEST_TITLE = 100  # lines above a test's name
 
 def add_prints(reading: Reading, ranking: Ranking) -> None:
     lines, loose, frames = reading.lines, reading.loose, reading.tools.frames
-    tables = loose.tables()
+    tables = loose.tables
     for table in tables:
         rows = [loose.indexes[at] for at in table]
         add_table(ranking, rows, weights.TABLE * (weights.ASIDE if reading.is_explained else 1) / len(tables) ** 0.5)
@@ -30,9 +31,13 @@ def add_prints(reading: Reading, ranking: Ranking) -> None:
 
     def is_print(at: int, text: str) -> bool:
         is_foreign = text[0] in " \t#" and frames.is_frame(text) and frames.is_library(text)
-        return not (at in in_tables or is_foreign or lexicon.says_passed(text) or says_nothing(text))
+        is_stuck = at >= ALIKE and text == loose.texts[at - 1] and len(set(loose.texts[at - ALIKE : at])) == 1
+        return not (at in in_tables or is_stuck or is_foreign or lexicon.says_passed(text) or says_nothing(text))
 
-    prints = [loose.indexes[at] for at, text in enumerate(loose.texts) if is_print(at, text)]
+    calm = (at for at, level in enumerate(loose.levels) if level < lexicon.STRONG or reading.tools.totals)
+    prints = [
+        loose.indexes[at] for at in calm if reading.in_failed_step[loose.indexes[at]] and is_print(at, loose.texts[at])
+    ]
     has_tool = any(handler.kind == "test" for handler in reading.tools.handlers)
     chance = weights.PRINTS_BESIDE_FAILURES if reading.is_explained else weights.PRINTS
     chance = weights.PRINTS if reading.is_mixed else chance if has_tool else weights.PRINTS_OF_NO_TOOL
@@ -58,7 +63,7 @@ def _nearest_first(reading: Reading, prints: list[int]) -> list[int]:
     """Those that lead up to a failure: to its report, or to any line that names it."""
     marks = {index for index, one in reading.tools.claimed.items() if index == one.heading and one.severity == "error"}
     marks.update(alarm.heading for alarm in reading.alarms)
-    if reading.exit != 0 and not reading.is_explained:
+    if not reading.is_explained:
         marks.add(len(reading.lines))
     stops = sorted({bisect_left(prints, mark) for mark in marks} - {0})
     if not stops or reading.is_passing:

@@ -7,6 +7,7 @@ from itertools import islice
 from boundrun.base import credentials
 from boundrun.base.words import counted
 from boundrun.summary import lexicon
+from boundrun.summary.clip import clipped
 from boundrun.summary.rank import weights
 from boundrun.summary.rank.failures import Failures
 from boundrun.summary.rank.loose import chances_of
@@ -16,11 +17,12 @@ from boundrun.summary.rank.wishes import Wishes, shared_with
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from boundrun.summary.find.reading import Reading
 
 _LAST_LINES = 20
-_NOISY_LINES = 40  # before an end or around a failure, that are looked at although a handler calls them noise
-_LOOKED_AT = 400  # totals, and lines to keep
+_LOOKED_AT = 400  # totals, and credentials
 _CREDENTIAL_WIDTH = 160
 _LISTED_LINES = 8
 
@@ -39,6 +41,7 @@ def ranked(reading: Reading, wishes: Wishes, room: int) -> Ranking:
     failures.add_errors()
     failures.add_alarms(chances)
     _add_loose(reading, ranking, chances)
+    _add_ends(reading, ranking, familiar)
     if is_note:
         return ranking
     if not wishes.is_redacted:
@@ -83,27 +86,35 @@ def _add_outcome(reading: Reading, ranking: Ranking) -> None:
     ranking.spread_lines("failed step", more_steps, weights.MORE_TOTALS)
     made = sorted(index for index in tools.kept if reading.in_failed_step[index])
     ranking.spread_lines("made", dict.fromkeys(made[-3:] + made), weights.MADE)
-    if not (tools.totals or tools.steps.spans or reading.is_content):
-        ranking.spread_lines(
-            "last lines", (index for index in reversed(range(end)) if texts[index]), weights.MORE_TOTALS
-        )
-        ranking.spread_lines("first lines", reading.loose.indexes, weights.MORE_TOTALS / 2)
 
 
 def _add_loose(reading: Reading, ranking: Ranking, chances: dict[int, float]) -> None:
-    loose, texts = reading.loose, reading.lines.texts
+    loose = reading.loose
     likeliest = sorted(range(len(loose.indexes)), key=lambda at: -chances[loose.indexes[at]])
     for at in likeliest[: ranking.room // _LAST_LINES]:
         heading = loose.heading_of(at)
         piece = ranking.piece("generic rules", [loose.indexes[at]], [] if heading is None else [loose.indexes[heading]])
         ranking.add(piece, chances[loose.indexes[at]])
-    if reading.tools.is_pipeline or not (reading.is_explained or reading.exit == 0):
-        # Nobody can be sure which lines matter, so even noise has a chance where a step ended.
-        for end in [span.stop for span in reading.tools.steps.spans[-3:]] or [len(texts)]:
-            last = (index for index in range(end - 1, max(end - _NOISY_LINES, -1), -1) if texts[index])
-            ranking.spread_lines(
-                "end of the step", (one for one in last if not lexicon.says_passed(texts[one])), weights.NOISE
-            )
+
+
+def _add_ends(reading: Reading, ranking: Ranking, familiar: set[int]) -> None:
+    """Nobody can be sure which lines matter, so even noise has a chance where a run or a step began and ended."""
+    tools, texts = reading.tools, reading.lines.texts
+    content = (index for one in tools.findings if one.severity == "content" for index in one.indexes)
+    rows = (reading.loose.indexes[at] for table in reading.loose.tables for at in table)
+    old_alarms = familiar.intersection(alarm.heading for alarm in reading.alarms)
+    ranked_apart = set() if tools.is_pipeline else {*old_alarms, *content, *rows}
+
+    def add(role: str, indexes: Iterable[int], chance: float) -> None:
+        said = (index for index in indexes if texts[index] and index not in ranked_apart)
+        ranking.spread_lines(role, ranking.unlike(one for one in said if not lexicon.says_passed(texts[one])), chance)
+
+    if tools.is_pipeline or not (reading.is_explained or reading.is_passing or reading.is_content):
+        for end in [span.stop for span in tools.steps.spans[-3:]] or [len(texts)]:
+            add("end of the step", reversed(range(end)), weights.NOISE)
+    if not (tools.totals or tools.steps.spans or reading.is_content):
+        add("last lines", reversed(range(len(texts))), weights.MORE_TOTALS)
+        add("first lines", range(len(texts)), weights.MORE_TOTALS / 2)
 
 
 def _add_what_is_new(reading: Reading, wishes: Wishes, ranking: Ranking) -> None:
@@ -131,8 +142,8 @@ def _add_credentials(reading: Reading, ranking: Ranking) -> None:
         more = text.count("\n", start, end)
         found.setdefault(text[start:end], range(index, min(index + 1 + more + bool(more), len(lines))))
     pieces = [ranking.piece("credential", span, width=_CREDENTIAL_WIDTH) for span in dict.fromkeys(found.values())]
-    for piece in pieces:
-        piece.size = max(piece.size, sum(min(len(lines.originals[at]), ranking.room) for at in piece.indexes) // 2)
+    for piece in pieces[:_LOOKED_AT]:  # a credential is never cut
+        piece.size = sum(len(clipped(lines.originals[at], _CREDENTIAL_WIDTH)) + 1 for at in piece.indexes)
     left = ranking.sure(pieces, weights.CREDENTIALS_SHARE)
     members = dict.fromkeys((piece.indexes[0] for piece in pieces), 0)
     for span in found.values():

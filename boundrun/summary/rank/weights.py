@@ -11,7 +11,7 @@ SURE = 1.0  # these pieces come first, in their order: totals, headlines, creden
 TOTALS_SHARE = 0.25
 HEADLINES_SHARE = 0.7
 KEEP_SHARE = 0.7
-CREDENTIALS_SHARE = 0.25
+CREDENTIALS_SHARE = 0.35
 LAST_LINES_SHARE = 0.25  # of a run that was cut short
 
 # For each failure that is shown.
@@ -44,7 +44,7 @@ ROLL = 0.6  # names and outcomes of tests that did not fail, if they are few
 PRINTS = 0.8  # lines that no handler knows, if all would fit; of more, less in proportion
 PRINTS_BESIDE_FAILURES = 0.55
 PRINTS_OF_NO_TOOL = 0.25  # where they stand among no tool's lines
-FLOOD_OF_PRINTS = 0.06  # the least, however many they are
+FLOOD_OF_PRINTS = 0.09  # the least, however many they are
 TABLE = 0.5
 NEW_LINES = 1.5  # since the last run
 NEARLY_WHOLE = 0.05  # that anything is needed of what a summary leaves out
@@ -55,8 +55,8 @@ LESSER_HUNK = 0.2  # in a test, a document or a changelog; only comments; the sa
 PLAIN_HUNK = 0.15  # of that, for a change that touches no condition, number, definition or way out
 GENERATED_HUNK = 0.01
 HUNK_CONTEXT = 0.05
-SECTIONS = 0.7
-SECTION_DETAIL = 0.25
+SECTIONS = 0.8
+SECTION_DETAIL = 0.5
 LISTING = 0.45
 KINDS = 0.25  # one line of each kind in a listing
 
@@ -77,9 +77,9 @@ NEAR = 0.5
 AFTER_ALARM, BEFORE_ALARM, THROUGH_ROUTINE = 0.9, 0.7, 0.6
 LAST_WORDS, BEFORE_END = 0.35, 0.95
 # Then how much of the gain counts: all for a rare line, and less in a family of more than FAMILY lines.
-FAMILY = 6
+FAMILY = 10
 DULL = 0.05  # a rule, a library's frame, a test that passed
-NOISE = 0.1  # what a handler calls noise, where nothing else explains the failure
+NOISE = 0.2  # what a handler calls noise, where nothing else explains the failure
 # Then where it stands.
 OUTSIDE_FAILED_STEP = 0.1
 IN_PASSING_RUN = 0.03

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from boundrun.summary import lexicon
 from boundrun.summary.find.lines import Lines
-from boundrun.summary.incidental import masked, without_digits
+from boundrun.summary.incidental import masked, without_ids
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,10 +38,10 @@ def shared_with(reading: Reading, earlier: Excerpt | None, by_shape: bool) -> se
     for handler, pattern, shown in reading.tools.prefixes:
         lines.take_off(handler.test(pattern), shown)
     by_digitless: dict[bytes, list[str]] = {}
-    for shape, text in zip(_rough(lines.distinct), lines.distinct, strict=True):
+    for shape, text in zip(without_ids(lines.distinct), lines.distinct, strict=True):
         by_digitless.setdefault(shape, []).append(text)
     exact, shared, steady = set(lines.distinct), set(), dict[bytes, set[str]]()
-    for index, (text, shape) in enumerate(zip(texts, _rough(texts), strict=True)):
+    for index, (text, shape) in enumerate(zip(texts, without_ids(texts), strict=True)):
         if text in exact or (shape in by_digitless and by_shape and lexicon.level(text) == lexicon.NONE):
             shared.add(index)
         elif shape in by_digitless:
@@ -49,7 +49,3 @@ def shared_with(reading: Reading, earlier: Excerpt | None, by_shape: bool) -> se
                 steady[shape] = set(map(masked, by_digitless[shape]))
             shared.update([index] * (masked(text) in steady[shape]))
     return shared
-
-
-def _rough(texts: list[str]) -> list[bytes]:
-    return [shape.translate(None, b"abcdef \t") for shape in without_digits(texts)]

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from itertools import compress, count, islice
 
 from boundrun.base import credentials
-from boundrun.base.clean import cleaned, decoded, without_escapes
+from boundrun.base.clean import as_drawn, decoded, without_escapes
 from boundrun.summary import lexicon
 from boundrun.summary.clip import clipped
 from boundrun.summary.incidental import DIGITS
@@ -57,7 +57,7 @@ class Sieve:
         fresh = self._fresh(distinct)
         kept = {*range(self._owed), *self._with_credentials(piece, distinct, fresh), *self._odd(shapes, fresh)}
         if self._wanted and len(self.texts) < _ROOM:
-            texts = decoded(cleaned(piece)).split("\n")
+            texts = decoded(as_drawn(piece)).split("\n")
             kept.update(islice(compress(count(), map(self._wanted, texts)), _ROOM_FOR_ODD))
         suspects = {*self._with_stems(fresh), *distinct.intersection(self._alarming)}
         by_number = lexicon.numbered_in(piece)
@@ -69,7 +69,7 @@ class Sieve:
         self._add_alarms(kept, suspects, shapes, raw)
         self._owed = min(_AFTER, max(kept, default=0) + 1 - len(shapes))
         if indexes := sorted(index for index in kept if 0 <= index < len(shapes)):
-            texts = decoded(cleaned(b"\n".join([raw.lines[index] for index in indexes]))).split("\n")
+            texts = decoded(as_drawn(b"\n".join([raw.lines[index] for index in indexes]))).split("\n")
             self.texts += [clipped(text, _KEPT_CHARS) for text in texts]
             self.numbers += [self.total + 1 + index for index in indexes]
         self.total += len(shapes)
@@ -122,7 +122,7 @@ class Sieve:
                 self._searched.discard(hash(shape))
 
     def _is_alarm(self, line: bytes, shape: bytes, key: int, held: int) -> bool:
-        text = clipped(decoded(cleaned(line)), _KEPT_CHARS)
+        text = clipped(decoded(as_drawn(line)), _KEPT_CHARS)
         least = lexicon.WEAK if held < _ROOM_FOR_WEAK else lexicon.STRONG
         if lexicon.level(text) >= least:
             return True
