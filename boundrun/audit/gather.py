@@ -11,8 +11,8 @@ from typing import Any
 from boundrun.audit import counts, money, profile, rent, replay, saving, setup, split, transcripts
 from boundrun.audit.estimate import Estimator
 from boundrun.base import dates
-from boundrun.base.credentials import redacted
 from boundrun.base.errors import UsageError, reason
+from boundrun.base.masking import redacted
 from boundrun.base.project import project_of
 from boundrun.base.settings import Settings
 from boundrun.hosts import hosts_with

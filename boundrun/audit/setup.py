@@ -6,7 +6,7 @@ import zlib
 from typing import Any
 from urllib.parse import unquote
 
-from boundrun.base.credentials import redacted
+from boundrun.base.masking import redacted
 from boundrun.hosts.conversation import BYTES_PER_TOKEN, Conversation
 from boundrun.hosts.inventory import Document, Extension, Inventory
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from boundrun.base.lead import lead_in
 from boundrun.base.text import CUT
 
 # No sequence may span a newline, since line numbers have to match the log's.
@@ -24,14 +25,14 @@ _ALARM_STEM = re.compile(rb"rror|RROR|atal")
 _OVERDRAWN_ALARM = re.compile(rb"(?i)\b(?:error|fatal|failed)\b(?!\W{1,2}\d)")
 
 
-def clean_lines(data: bytes, redact: bool = False) -> list[str]:
-    """One text for each LF-separated line of the data."""
-    text = decoded(cleaned(data))
-    if redact:
-        from boundrun.base.credentials import redacted
+def clean_lines(data: bytes, redact: bool = False, before: bytes = b"") -> list[str]:
+    """One text for each LF-separated line of the data. `before` are the lines that precede it in its log."""
+    if not redact:
+        return decoded(cleaned(data)).split("\n")
+    from boundrun.base.masking import redacted
 
-        text = redacted(text)
-    return text.split("\n")
+    lead = lead_in(before)
+    return redacted(decoded(cleaned(lead + data))).split("\n")[lead.count(b"\n") :]
 
 
 def decoded(data: bytes) -> str:

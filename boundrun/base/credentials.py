@@ -1,10 +1,9 @@
-"""Finds credentials, so that they can be shown uncut or masked."""
+"""Finds what surely is a credential, so that it can be shown uncut. Masking hides these and more."""
 
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-MASK = "[redacted]"
 _SECRET_VALUE = r"""["']?[ \t]{0,3}[:=][ \t]{0,3}["']?((?=[\w/+.~-]{0,200}\d)[A-Za-z0-9][\w/+.~-]{15,2000}={0,2})"""
 
 # Each pattern starts with its literal, which is what is searched for. A group, if any, is the secret part.
@@ -84,23 +83,18 @@ def spans(text: str, literals: Iterable[str] = _KINDS) -> list[tuple[int, int]]:
             start = match.start() - len(re.split(r"[^\w+]", before)[-1])
             end += len(re.split(r"""[\s"']""", after, maxsplit=1)[0])
         found.append((start, end))
-    return _merged(found)
+    return merged(found)
 
 
-def redacted(text: str) -> str:
-    """The text with each secret replaced. Its lines stay as many as they were."""
-    pieces, done = [], 0
-    for start, end in _merged([_secret(match) for match in _matches(text)]):
-        pieces += [text[done:start], "\n".join(part and MASK for part in text[start:end].split("\n"))]
-        done = end
-    return "".join([*pieces, text[done:]])
+def secret_parts(text: str) -> Iterator[tuple[int, int]]:
+    return map(_secret, _matches(text))
 
 
-def _merged(found: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    merged: list[tuple[int, int]] = []
+def merged(found: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    apart: list[tuple[int, int]] = []
     for start, end in sorted(found):
-        if merged and start < merged[-1][1]:
-            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        if apart and start < apart[-1][1]:
+            apart[-1] = (apart[-1][0], max(end, apart[-1][1]))
         else:
-            merged.append((start, end))
-    return merged
+            apart.append((start, end))
+    return apart

@@ -9,7 +9,7 @@ _THEIRS = "[output] "
 def printable(text: str, redact: bool = False) -> str:
     """Someone else's text as part of one of our lines: no control character survives."""
     if redact:
-        from boundrun.base.credentials import redacted
+        from boundrun.base.masking import redacted
 
         text = redacted(text)
     if text.isprintable():

@@ -2,7 +2,7 @@
 
 import re
 
-from boundrun.base.credentials import redacted
+from boundrun.base.masking import redacted
 from boundrun.base.text import fit, printable
 
 _MOST_BYTES = 600

@@ -1,15 +1,17 @@
 """The copy of the output that `--tee` streams to stderr."""
 
-from boundrun.base.files import CHUNK_BYTES, write_all
-from boundrun.base.keyblock import unclosed_key
+from boundrun.base.files import write_all
+from boundrun.base.lead import lead_in
+
+_LONGEST_LINE = 1 << 20  # of a longer one, the start passes
 
 
 class Tee:
-    """Raw, or under `redact` masked: then only whole lines and key blocks pass, since half a credential is missed."""
+    """Raw, or under `redact` masked: then only whole lines pass, since half a credential is missed."""
 
     def __init__(self, redact: bool) -> None:
         self._redact = redact
-        self._held = b""
+        self._held = self._lead = b""
         self._heard = True
 
     def write(self, data: bytes) -> None:
@@ -17,11 +19,9 @@ class Tee:
             self._send(data)
             return
         held = self._held + data
-        end = held.rfind(b"\n", 0, len(held) - len(unclosed_key(held))) + 1
-        if len(held) - end > CHUNK_BYTES:
-            end = len(held)
-        self._held = held[end:]
+        end = held.rfind(b"\n") + 1
         self._send_redacted(held[:end])
+        self._held = held[end:][:_LONGEST_LINE]
 
     def finish(self) -> None:
         self._send_redacted(self._held)
@@ -30,7 +30,8 @@ class Tee:
         if data:
             from boundrun.base.clean import clean_lines
 
-            self._send("\n".join(clean_lines(data, redact=True)).encode())
+            self._send("\n".join(clean_lines(data, True, self._lead)).encode())
+            self._lead = lead_in(self._lead + data)
 
     def _send(self, data: bytes) -> None:
         try:

@@ -31,10 +31,7 @@ def main(arguments: list[str]) -> int:
     args = parser().parse_args(arguments)
     settings = Settings({"redact": args.redact})
     records = list(islice(find.listed("all") if args.all else find.of_project(settings.project), args.limit))
-    for record in records:
-        if settings.redact or record.redact:
-            record.argv = [printable(word, redact=True) for word in record.argv]
-            record.name = record.name and printable(record.name, redact=True)
+    records = [record.masked() if settings.redact or record.redact else record for record in records]
     if args.json:
         emit_json([{**record.fields(), "running": record.is_running()} for record in records])
     elif records:

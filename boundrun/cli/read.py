@@ -9,9 +9,10 @@ from boundrun.base.text import MOST_VIEW_BYTES
 from boundrun.capture.ancestry import is_diverted
 from boundrun.cli.arguments import Parser, line_range
 from boundrun.cli.output import complain, emit
-from boundrun.hosts import identity
+from boundrun.hosts import host_called, identity
 from boundrun.hosts.events import Reader
 from boundrun.hosts.locate import compaction_in, transcript_of
+from boundrun.read import delivery
 from boundrun.read.change import since_last_read
 from boundrun.read.rereads import Memory
 from boundrun.read.source import Source
@@ -23,6 +24,7 @@ _EXAMPLES = """\
   boundrun read src/cart.py --symbol Cart.total
   boundrun read src/cart.py --lines 40:80
 """
+_READER = "delivered"  # not "read", whose copies an earlier release kept without knowing that they had arrived
 _SYMBOL_KEYS = ("name", "kind", "first", "last", "signature", "depth")
 
 
@@ -60,8 +62,9 @@ def main(arguments: list[str]) -> int:
     view = view or (views.whole() if args.full else views.first_read())
     printed = _printed(view, source, args.json)
     is_cut = identity.would_cut(identity.current()[0], False, len(printed.encode()), lambda: [printed.encode()])
-    if emit(printed) and memory and view.kind in ("whole", "diff", "unchanged") and not is_cut:
-        memory.keep(source.text, withheld=view.kind != "whole")
+    if emit(printed) and memory and view.kind in ("whole", "diff") and not is_cut:
+        is_sure = delivery.is_all_of_its_call(identity.current()[1] or "")
+        memory.keep(source.text, view.kind != "whole", unconfirmed="" if is_sure else printed)
     return 0
 
 
@@ -86,7 +89,12 @@ def _memory(source: Source, settings: Settings) -> Memory | None:
         return None
     compaction = compaction_in(host)
     transcript = transcript_of(host, conversation) if compaction else None
-    memory = Memory(Reader(conversation, "read", transcript, compaction), source.path, settings.keep_days)
+    if host and transcript and host_called(host).module("locate").may_be_a_subagent(transcript):
+        return None
+    memory = Memory(Reader(conversation, _READER, transcript, compaction), source.path, settings.keep_days)
+    if owed := memory.unconfirmed:
+        is_delivered = host and transcript and delivery.stands_in(transcript, owed[0], host, owed[1])
+        memory.text = memory.text if is_delivered else None
     return memory if memory.may_keep(source.unmasked) else None
 
 

@@ -8,7 +8,7 @@ from itertools import chain
 
 from boundrun.base import jsontext
 from boundrun.base.errors import UsageError
-from boundrun.base.keyblock import LONGEST_BYTES
+from boundrun.base.lead import LONGEST_BYTES
 from boundrun.base.settings import Settings
 from boundrun.base.text import CUT, MOST_VIEW_BYTES
 from boundrun.base.words import counted

@@ -27,7 +27,7 @@ class Host:
     | setup | `setup(project, is_project)`, which gives the parts that `init` puts in place |
     | hooks | `event_in(payload)`, `is_its(payload)`; where a hook replaces a shell result, `sample` and `delivered` |
     | shell | what script.py lists, and `sample(command)`, a call for `doctor` |
-    | locate | `transcript_of(conversation)`, `conversations_in(project)`, `COMPACTION` |
+    | locate | `transcript_of(conversation)`, `conversations_in(project)`, `COMPACTION`; with that, what `read` asks |
     | work | `read(path, conversation, folder, work)`, for the brief |
     | transcript | `read(sources, lines, request)`, `first_fields(row)`, `usual_folders()`, `PROVIDER`, for the audit |
     | fixed_cost | `add_to(inventory, project, folder)` |

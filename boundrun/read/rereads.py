@@ -41,8 +41,11 @@ class Memory:
         self._copy = reads.Copy(reader.conversation, f"{reader.name}\0{os.path.realpath(path)}", keep_days)
         self.text: str | None = None
         self.was_withheld = False  # the last answer was a diff or one line
+        self.unconfirmed: tuple[int, str] | None = None  # `text` counts if the transcript has this, after that offset
         if (kept := self._copy.load()) and not self._was_compacted_after(kept[1]["transcript_bytes"]):
             self.text, self.was_withheld = kept[0], kept[1]["withheld"]
+            if printed := kept[1].get("unconfirmed"):
+                self.unconfirmed = kept[1]["transcript_bytes"], printed
 
     def may_keep(self, text: str) -> bool:
         """If not, an earlier copy goes too."""
@@ -50,8 +53,9 @@ class Memory:
             self._copy.drop()
         return not is_secret
 
-    def keep(self, text: str, withheld: bool) -> bool:
-        return self._copy.save(text, {"transcript_bytes": self._transcript_bytes, "withheld": withheld})
+    def keep(self, text: str, withheld: bool, unconfirmed: str = "") -> bool:
+        facts = {"transcript_bytes": self._transcript_bytes, "withheld": withheld, "unconfirmed": unconfirmed}
+        return self._copy.save(text, facts)
 
     def _was_compacted_after(self, offset: int) -> bool:
         """A transcript that shrank or cannot be read any more leaves it open, which counts as yes."""

@@ -5,8 +5,8 @@ import re
 import stat
 from functools import cached_property
 
-from boundrun.base.credentials import redacted
 from boundrun.base.errors import UsageError
+from boundrun.base.masking import redacted
 from boundrun.read.change import lines_of
 
 LARGEST_BYTES, MOST_LINES = 64 << 20, 2_000_000

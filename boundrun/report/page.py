@@ -11,8 +11,8 @@ from markupsafe import Markup
 
 from boundrun import __version__
 from boundrun.audit.measures import Finding
-from boundrun.base.credentials import redacted
 from boundrun.base.dates import moment
+from boundrun.base.masking import redacted
 from boundrun.hosts.conversation import Conversation, Weights
 from boundrun.report import chart, words
 from boundrun.report.conversations import select

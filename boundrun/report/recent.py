@@ -3,7 +3,6 @@
 import shlex
 from itertools import islice
 
-from boundrun.base.credentials import redacted
 from boundrun.base.errors import UsageError, reason
 from boundrun.base.files import is_within
 from boundrun.base.settings import Settings
@@ -43,7 +42,7 @@ def _run(record: Record, settings: Settings) -> Run:
         summary = f"[boundrun] {reason(error)}"
     return Run(
         id=record.id,
-        command=shlex.join(map(redacted, record.argv)),
+        command=shlex.join(record.masked().argv),
         started=record.started,
         status=status(record),
         passed=record.passed,

@@ -3,7 +3,7 @@
 import os
 import re
 
-from boundrun.base.credentials import redacted
+from boundrun.base.masking import redacted
 from boundrun.base.text import printable
 
 _LABEL_LIMIT = 300  # where the transcripts' readers cut a command or a prompt

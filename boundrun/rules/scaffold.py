@@ -5,7 +5,7 @@ from collections import Counter
 
 import tomli_w
 
-from boundrun.base.credentials import MASK
+from boundrun.base.masking import MASK
 from boundrun.base.text import CUT
 from boundrun.summary import lexicon
 from boundrun.summary.find.reading import Reading

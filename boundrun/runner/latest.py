@@ -2,7 +2,6 @@
 
 import re
 
-from boundrun.base.clean import clean_lines
 from boundrun.summary import lexicon
 from boundrun.summary.clip import clipped
 
@@ -10,9 +9,9 @@ _PROMPT = re.compile(r"(?i)(?:[?:>]|[\[(]y(?:es)?/n[^\])]{0,20}[\])])\s*$")
 _LOOKED_AT = 400
 
 
-def latest_news(data: bytes, redact: bool) -> str:
+def latest_news(fresh: list[str]) -> str:
     """An unfinished prompt, else a new error, else where a server listens, else the newest line."""
-    *finished, unfinished = clean_lines(data, redact)
+    *finished, unfinished = fresh
     lines = [clipped(" ".join(line.split()), 300) for line in [*finished[-_LOOKED_AT:], unfinished] if line.strip()]
     if _PROMPT.search(unfinished[-300:]):
         return lines[-1]

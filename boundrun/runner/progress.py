@@ -69,19 +69,19 @@ class Progress:
         room -= len(lead) + len(way)
         if room < 20:
             return b""
-        news = latest_news(self._fresh_lines(unread), self._settings.redact) if unread else ""
+        news = latest_news(self._fresh_lines(unread)) if unread else ""
         quiet = "no new output" if self._sink.seen else "no output yet"
         return (lead + fit(news or quiet, room) + way).encode()
 
-    def _fresh_lines(self, unread: int) -> bytes:
+    def _fresh_lines(self, unread: int) -> list[str]:
         """From the start of a line: the rest of a credential would not be known for one."""
-        from boundrun.base.keyblock import unclosed_key
+        from boundrun.base.clean import clean_lines
 
         data = self._sink.last(_LOOK_BYTES)
         start = data.rfind(b"\n", 0, max(0, len(data) - unread)) + 1
         if not start and len(data) < self._sink.seen:
             start = data.find(b"\n", 0, -1) + 1
-        return unclosed_key(data[:start]) + data[start:]
+        return clean_lines(data[start:], self._settings.redact, data[:start])
 
     def _write(self, data: bytes) -> None:
         self._spent += len(data)

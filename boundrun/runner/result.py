@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from boundrun.base.text import printable
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -40,9 +38,10 @@ class Result:
 
 
 def result_of(record: Record, digest: Digest, redact: bool) -> Result:
+    record = record.masked() if redact else record
     return Result(
         id=record.id or None,
-        argv=[printable(word, redact=True) for word in record.argv] if redact else record.argv,
+        argv=record.argv,
         exit=record.exit,
         signal=record.signal,
         duration_s=record.duration_s,

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from boundrun.base import jsontext
 from boundrun.base.clean import clean_lines
 from boundrun.base.errors import UsageError
-from boundrun.base.keyblock import unclosed_key
 from boundrun.base.text import CUT, MOST_VIEW_BYTES, fit, marked
 from boundrun.summary.scan.pieces import pieces
 
@@ -83,10 +82,8 @@ def _around(row: Row, column: int) -> Row:
 
 def rows(chunks: Iterable[bytes], first: int, redact: bool, search: Search | None, before: bytes) -> Iterator[Row]:
     """`before` is what precedes the chunks in the log, since they may begin inside a private key."""
-    for piece in pieces(chunks):
-        lead = unclosed_key(before) if redact else b""
-        before = lead + piece
-        lines = clean_lines(before[:-1], redact)[lead.count(b"\n") :]
+    for piece in pieces(chunks, redact, before):
+        lines = clean_lines(piece[:-1])
         yield from search.select(lines, first) if search else map(Row, range(first, first + len(lines)), lines)
         first += len(lines)
 

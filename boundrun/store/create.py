@@ -10,7 +10,7 @@ from boundrun.base import files
 from boundrun.base.errors import reason
 from boundrun.base.folders import state_folder
 from boundrun.store import claim_temporary_folder, journal
-from boundrun.store.record import Record, record_path
+from boundrun.store.record import NAMELESS, Record, record_path
 
 # No look-alikes, and a digit in second place so that an id is never a word.
 _LETTERS, _DIGITS = "abcdefghjkmnpqrstuvwxyz", "23456789"
@@ -82,7 +82,13 @@ def _prepare_own_folder(folder: str) -> None:
 
 def _log_name(record: Record) -> str:
     """When and what."""
-    words = record.name or record.label
+    words = record.label if not record.name else record.name if _is_no_secret(record.name) else NAMELESS
     slug = "-".join("".join(char if char.isascii() and char.isalnum() else " " for char in words).split())
     when = time.strftime("%Y%m%d-%H%M%S", time.localtime(record.started))
-    return f"{when}-{slug[:_SLUG_CHARS].rstrip('-') or 'run'}-{record.id}.log"
+    return f"{when}-{slug[:_SLUG_CHARS].rstrip('-') or NAMELESS}-{record.id}.log"
+
+
+def _is_no_secret(name: str) -> bool:
+    from boundrun.base.masking import redacted
+
+    return redacted(name) == name

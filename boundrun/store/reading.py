@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from boundrun.base.clean import SAMPLE_BYTES, has_bare_returns
 from boundrun.base.errors import UsageError
 from boundrun.base.files import CHUNK_BYTES, read_chunks
-from boundrun.base.keyblock import LONGEST_BYTES
+from boundrun.base.lead import LONGEST_BYTES
 from boundrun.store.record import Record
 
 

@@ -13,6 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_BEFORE_A_SECRET = ("-p", "-a", "pass", "secret", "token", "key")
+NAMELESS = "run"  # in the name of a log
 FORMAT = 1
 LATEST_START = 1e11  # a later time is damage, and overflows the calendar
 _NONE = type(None)
@@ -86,8 +88,18 @@ class Record:
         """What ran, in plain words alone, since any other argument may be a secret."""
         printing = [command for command in commands_of(self.argv) if command.program not in ("", "cd", "export")]
         program, *arguments = printing[0].words if printing else self.argv or ["log"]
-        plain = [word for word in arguments[:2] if word.isalpha() and word.islower() and len(word) <= 12]
+        is_hidden = any(hint in "".join(arguments[:1]) for hint in _BEFORE_A_SECRET)
+        plain = [word for word in arguments[: 2 - is_hidden] if word.isalpha() and word.islower() and len(word) <= 12]
         return " ".join([*os.path.basename(program)[:40].split(), *plain])
+
+    def masked(self) -> Record:
+        """A copy that may be printed under `redact`. An earlier release put any name into the log's."""
+        from boundrun.base.masking import MASK, redacted, redacted_words
+
+        copy = Record(**vars(self) | {"argv": redacted_words(self.argv), "name": self.name and redacted(self.name)})
+        if copy.name != self.name and not self.log.endswith(f"-{NAMELESS}-{self.id}.log"):
+            copy.log = os.path.join(os.path.dirname(self.log), MASK)
+        return copy
 
     def fields(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _TYPES}

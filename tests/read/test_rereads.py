@@ -1,5 +1,6 @@
 """What a conversation is assumed to know, and when that ends."""
 
+import json
 import os
 import random
 import re
@@ -238,3 +239,54 @@ def test_a_host_may_give_each_stream_a_file_of_its_own():
         script = f"{command} > copy; {command}; {command}; :"
         subprocess.run(["bash", "-c", script], env=os.environ | ONE, stdout=out, stderr=errors)
     assert Path("out").read_text().startswith(TEXT + "[boundrun] unchanged")
+
+
+def call(script, **options):
+    script = script.replace("READ", shlex.join([*BOUNDRUN, "read"]))
+    options.setdefault("stdout", subprocess.PIPE)
+    return subprocess.run(["bash", "-c", script], env=os.environ | ONE, text=True, **options).stdout
+
+
+@pytest.mark.parametrize(
+    "script", ["READ a.py >out 2>&1", "READ a.py; READ b.py", "READ b.py; READ a.py", "cat b.py && READ a.py"]
+)
+def test_a_read_that_may_not_have_arrived_counts_for_nothing(script):
+    Path("b.py").write_text(TEXT * 3)
+    call(script)
+    assert read() == TEXT
+
+
+def test_a_call_that_is_only_the_read_counts():
+    call("cd . && READ a.py; export DONE=1")
+    assert kind() == "unchanged"
+
+
+@pytest.fixture
+def transcript(scratch):
+    path = scratch.home / ".claude/projects/shop/one.jsonl"
+    path.parent.mkdir(parents=True)
+    path.write_text("")
+    return path
+
+
+CLAUDE = ONE | {"CLAUDECODE": "1"}
+
+
+@pytest.mark.parametrize(("seen", "then"), [(TEXT, "unchanged"), (TEXT[:2000], "whole")])
+def test_the_transcript_tells_what_arrived(transcript, seen, then):
+    with open("hosts-file", "w") as output:
+        subprocess.run([*BOUNDRUN, "read", "a.py"], env=os.environ | CLAUDE, stdout=output, stderr=output)
+    result = {"content": [{"type": "tool_result", "content": seen.strip()}]}
+    transcript.write_text(json.dumps({"type": "user", "message": result, "toolUseResult": {"stdout": TEXT}}) + "\n")
+    assert kind(env=CLAUDE) == then
+
+
+def test_a_subagent_and_its_parent_do_not_stand_in_for_each_other(transcript):
+    own = transcript.with_suffix("") / "subagents/agent-1.jsonl"
+    own.parent.mkdir(parents=True)
+    Path("b.py").write_text(TEXT)
+    assert kind(name="b.py", env=CLAUDE) == "whole"
+    own.write_text('{"type": "user", "message": {"content": "Look."}}\n')
+    assert [kind(env=CLAUDE), kind(name="b.py", env=CLAUDE)] == ["whole", "whole"]
+    own.write_text('{"type": "assistant", "message": {"stop_reason": "end_turn"}}\n')
+    assert [kind(env=CLAUDE), kind(name="b.py", env=CLAUDE)] == ["whole", "unchanged"]

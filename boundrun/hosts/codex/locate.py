@@ -23,3 +23,13 @@ def conversations_in(project: str) -> Iterator[tuple[float, str]]:
             meta = table((parse(file.readline()) or {}).get("payload"))
         if meta.get("cwd") == project and meta.get("thread_source") != "subagent":
             yield os.path.getmtime(path), string(meta.get("id"))
+
+
+def result_in(row: dict[str, object]) -> object:
+    """What the model saw of a call."""
+    return row.get("type") == "response_item" and table(row.get("payload")).get("output")
+
+
+def may_be_a_subagent(_: str) -> bool:
+    """Each has an id and a transcript of its own."""
+    return False

@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable, Iterable
 
 from boundrun.base.clean import cleaned, decoded
-from boundrun.base.credentials import redacted
 from boundrun.summary.scan.pieces import pieces
 
 WHOLE_BYTES, WHOLE_LINES = 3 << 20, 40_000  # the most that are analysed in about a second
@@ -25,7 +24,7 @@ def excerpt_of(chunks: Iterable[bytes], redact: bool, wanted: Callable[[str], ob
     excerpt, sieve = Excerpt(), None
     waiting: deque[bytes] = deque()
     lines = 0
-    for piece in pieces(chunks):
+    for piece in pieces(chunks, redact):
         waiting.append(piece)
         excerpt.size += len(piece)
         if sieve is None and (excerpt.size > WHOLE_BYTES or (lines := lines + piece.count(b"\n")) > WHOLE_LINES):
@@ -44,6 +43,4 @@ def excerpt_of(chunks: Iterable[bytes], redact: bool, wanted: Callable[[str], ob
     excerpt.texts += last
     excerpt.numbers += range(excerpt.total + 1, excerpt.total + 1 + len(last))
     excerpt.total += len(last)
-    if redact and excerpt.texts:
-        excerpt.texts = redacted("\n".join(excerpt.texts)).split("\n")
     return excerpt
