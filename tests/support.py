@@ -79,8 +79,8 @@ def _default_signals():
 def started(*args, **options):
     """boundrun in the background, in a process group of its own that ends with the block."""
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    options = {**streams, "encoding": "utf-8", "preexec_fn": _default_signals, **options}
-    with subprocess.Popen([*BOUNDRUN, *map(str, args)], start_new_session=True, **options) as process:
+    options = {**streams, "encoding": "utf-8", "preexec_fn": _default_signals, "start_new_session": True, **options}
+    with subprocess.Popen([*BOUNDRUN, *map(str, args)], **options) as process:
         try:
             yield process
         finally:

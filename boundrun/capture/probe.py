@@ -6,7 +6,7 @@ import os
 import time
 
 from boundrun.capture.signals import KILL, RESTORED
-from boundrun.capture.supervise import readable
+from boundrun.capture.waiting import readable
 
 
 class Probe:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
-import select
+import signal
 import sys
 import time
 
 from boundrun.capture.signals import ENDING, KEYBOARD, Signals, signal_name
 from boundrun.capture.sink import Sink
 from boundrun.capture.spawn import PIPE_BYTES, Child
+from boundrun.capture.waiting import readable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,6 +60,7 @@ class Supervisor:
             polling = self._ending or not self._signals.tells_of_exit
             self._step(min(wake - now, _TICK_S if polling else 3600))
         self._outcome.duration_s = time.monotonic() - self._started
+        self._signals.dismiss_witness()
         self._drain_rest()
         if self._open:
             self._leave_drain_behind(max(0, self._sink.limit - self._sink.size))
@@ -71,8 +73,8 @@ class Supervisor:
         if child.output in ready:
             self._pull()
         if wakeup in ready or not self._signals.tells_of_exit:
-            for number in self._signals.received():
-                self._on_signal(number)
+            for number, went_to_group in self._signals.received():
+                self._on_signal(number, went_to_group)
             self._reap()
 
     def _reap(self) -> None:
@@ -91,12 +93,22 @@ class Supervisor:
         self._open = moved != 0
         return moved
 
-    def _on_signal(self, number: int) -> None:
-        if number in KEYBOARD:
+    def _on_signal(self, number: int, went_to_group: bool) -> None:
+        """The command gets each signal once: from its sender, or else from us."""
+        if self._ending:
+            return
+        if number in (*KEYBOARD, *ENDING):
             self._outcome.received = number
-        elif number in ENDING and not self._ending:
-            self._outcome.received = number
-            self._end(f"stopped by {signal_name(number)}", 128 + number)
+        if number in ENDING:
+            self._end(f"stopped by {signal_name(number)}", 128 + number, number, went_to_group)
+            return
+        try:
+            if not went_to_group or os.getpgid(self._child.pid) != os.getpgrp():
+                os.kill(self._child.pid, number)
+        except OSError:  # it has ended, or has become another user's
+            pass
+        if number == signal.SIGTSTP:
+            self._signals.pause()
 
     def _enforce_deadlines(self, now: float) -> float:
         """End the command if its time is up. Returns when to look again."""
@@ -108,10 +120,11 @@ class Supervisor:
             self._end(f"timed out: no output for {self._idle_timeout:g}s", TIMED_OUT)
         return min(self._started + self._timeout, self._last_output + self._idle_timeout)
 
-    def _end(self, why: str, status: int) -> None:
+    def _end(self, why: str, status: int, received: int = 0, went_to_group: bool = False) -> None:
         from boundrun.capture.tree import Ending
 
-        self._ending = Ending(self._child.pid, self._child.output, self._child.adopting, asks=status == TIMED_OUT)
+        self._signals.dismiss_witness()
+        self._ending = Ending(self._child, received, went_to_group)
         self._outcome.stopped, self._outcome.exit = why, status
         self._outcome.still_running = self._ending.description
 
@@ -149,12 +162,3 @@ class Supervisor:
         if not outcome.stopped:
             outcome.exit = 128 - code if code < 0 else code
         return outcome
-
-
-def readable(fds: list[int], seconds: float) -> list[int]:
-    if sys.platform == "darwin":  # its poll(2) does not work on terminals
-        return select.select(fds, [], [], max(seconds, 0))[0]
-    poll = select.poll()
-    for fd in fds:
-        poll.register(fd, select.POLLIN)
-    return [fd for fd, _ in poll.poll(max(seconds, 0) * 1000)]

@@ -8,6 +8,7 @@ from contextlib import suppress
 import psutil
 
 from boundrun.capture import stacks
+from boundrun.capture.spawn import Child
 
 GRACE_S = 2.0
 _ANSWER_S, _RELAY_S = 1.0, 0.5  # for stacks to be printed, and to be passed on by a runner that holds output back
@@ -18,21 +19,24 @@ _NAMED = 4
 class Ending:
     """TERM at once, KILL after the grace. The caller goes on draining output between calls of `advance`.
 
-    With `asks`, those that can tell where they are get a moment for that first.
+    A signal that we `received` comes first, once to each process, and TERM after half the grace if it was another.
+    At a deadline, those that can tell where they are get a moment for that first.
     """
 
-    def __init__(self, pid: int, output: int, adopting: bool, asks: bool) -> None:
-        self._adopting, self._pid = adopting, pid
+    def __init__(self, child: Child, received: int = 0, went_to_group: bool = False) -> None:
+        self._adopting, self._pid = child.adopting, child.pid
+        self._first, self._informed_group = received or signal.SIGTERM, os.getpgrp() if went_to_group else None
+        self._owes_term = self._first != signal.SIGTERM
         self._began, self._born = time.monotonic(), 0.0
         self._members: list[psutil.Process] = []
         with suppress(psutil.Error, OSError):  # a sandbox may let us see the command, or not even that, but no other
-            command = psutil.Process(pid)
+            command = psutil.Process(child.pid)
             self._born = command.create_time()
             self._members = [command]
-            self._members += self._pipe_holders(output)
+            self._members += self._pipe_holders(child.output)
         self._grow()
         self.description = _describe(self._members)
-        self._asked = stacks.ask(self._members) if asks else []
+        self._asked = [] if received else stacks.ask(self._members)
         self._is_told = False
 
     def advance(self, reaped: bool) -> bool:
@@ -43,21 +47,26 @@ class Ending:
         self._grow()
         if not self._is_told:
             self._is_told, self._began, waited = True, time.monotonic(), 0
-            self._send(signal.SIGTERM, reaped)
+            self._send(self._first, reaped, self._informed_group)
             self._send(signal.SIGCONT, reaped)  # a stopped process cannot act on TERM
         elif waited >= GRACE_S:
             self._send(signal.SIGKILL, reaped)
+        elif waited >= GRACE_S / 2 and self._owes_term:
+            self._owes_term = False
+            self._send(signal.SIGTERM, reaped)
         return (reaped and not self._members) or waited >= _GIVE_UP_S
 
-    def _send(self, number: int, reaped: bool) -> None:
+    def _send(self, number: int, reaped: bool, but_group: int | None = None) -> None:
         """The command is our child, and is reached even where no process can be looked at."""
         if not reaped:
             with suppress(OSError):
-                os.kill(self._pid, number)
+                if but_group is None or os.getpgid(self._pid) != but_group:
+                    os.kill(self._pid, number)
         for process in self._members:
             if process.pid != self._pid:
                 with suppress(psutil.Error, OSError):
-                    process.send_signal(number)
+                    if but_group is None or os.getpgid(process.pid) != but_group:
+                        process.send_signal(number)
 
     def _grow(self) -> None:
         """Add the descendants, which may be forking as we look, and drop the dead."""

@@ -54,7 +54,7 @@ def main(arguments: list[str]) -> int:
 
         check_handler_name(given["handler"], settings)
     record = Record(argv=argv, name=given.get("name"), handler=given.get("handler"))
-    with Signals() as signals:
+    with Signals(own_process=True) as signals:
         ended = launch.run(
             record, settings, signals, with_causes=as_json, pty="pty" in given, tee="tee" in given, own_process=True
         )

@@ -47,6 +47,7 @@ def run(
         record.exit, why = explain_failure(record.argv, error)
         record.finished, record.duration_s = True, 0.0
         return Ended(result_of(record, digest(Output(record, settings, list, [why])), settings.redact), settings)
+    signals.call_witness()
     from boundrun.capture.supervise import Supervisor  # loaded while the command starts
 
     child.adopting = adopting

@@ -28,10 +28,11 @@ def shim(host: str, program: str, argv: list[str]) -> None:
         return
     occupy_standard_streams()
     status, died_of = _OWN_ERROR, 0
-    with Signals() as signals:
+    with Signals(own_process=True) as signals:
         child = spawn(call.argv, program, pty=os.isatty(1), with_errors=call.is_whole or os.path.sameopenfile(1, 2))
         # From here on nothing may reach the launcher, which would run the command a second time.
         try:
+            signals.call_witness()
             run = open_run(call.record, call.settings)
             delivery = Delivery(run, may_hold=call.is_whole)
             outcome = Supervisor(child, run.sink, signals, 0, 0).wait(delivery.on_time)

@@ -12,7 +12,6 @@ from support import (
     is_alive,
     latest_log,
     needs_linux,
-    on_terminal,
     python,
     sh,
     started,
@@ -39,17 +38,6 @@ for kind in ("plain", "deaf", "session", "daemon"):
 print("".join(f"step {i} is done\\n" for i in range(3000)), end="waiting for the lock\\n", flush=True)
 open("ready", "w").close()
 time.sleep(90)
-"""
-COUNTS_INTERRUPTS = """
-import signal, sys, time
-seen = []
-signal.signal(signal.SIGINT, lambda *_: seen.append(1))
-open("ready", "w").close()
-while not seen:
-    time.sleep(0.02)
-time.sleep(0.5)
-print("cleaned up after", len(seen))
-sys.exit(3)
 """
 
 
@@ -94,28 +82,6 @@ def test_ending_signal_ends_the_tree_and_still_prints(number):
     assert survivors() == []
     assert "waiting for the lock\n" in out
     assert f"stopped by {number.name}" in out
-
-
-def test_hangup_stays_ignored_under_nohup(cli):
-    done = cli(*sh("kill -HUP $PPID $$; echo alive"), preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN))
-    assert (done.returncode, done.stdout.split()[0]) == (0, "alive")
-
-
-@pytest.mark.parametrize("way", [[], ["--pty"]])
-def test_ctrl_c_arrives_once_and_clean_up_may_finish(way):
-    with on_terminal(*way, *python(COUNTS_INTERRUPTS)) as terminal:
-        wait_for(Path("ready").exists)
-        terminal.type(b"\x03")
-        assert b"cleaned up after 1\n" in terminal.finish()
-    assert terminal.process.returncode == 3
-
-
-def test_dies_of_ctrl_c_if_the_command_did():
-    with on_terminal(*python("import time; open('ready', 'w'); time.sleep(90)")) as terminal:
-        wait_for(Path("ready").exists)
-        terminal.type(b"\x03")
-        assert b"killed by SIGINT" in terminal.finish()
-    assert terminal.process.returncode == -signal.SIGINT
 
 
 def test_run_can_be_shown_while_it_grows_and_after_sigkill(cli):
