@@ -16,6 +16,8 @@ BOUNDRUN = [sys.executable, "-m", "boundrun"]
 DEADLINE_S = 60
 # In two pieces, so that no secret scanner takes this file for a leak.
 TOKEN = "ghp_" + "Zq7Lm2Xv9Rt4Bn8Kc3Wd6Hy1Js5Fg0Pa2Ue7"
+AS_ON_MACOS = {"PYTHONPATH": os.path.join(os.path.dirname(__file__), "portable")}
+IMITATES_MACOS = sys.platform == "linux" and not hasattr(os, "splice")
 
 
 def needs_linux(why):

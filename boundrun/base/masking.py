@@ -59,7 +59,7 @@ _FORMS = {
     "identified ": r"identified (?:with \w{1,40} )?by " + _VALUE,
     "password '": r"password ('[^'\n]{1,400}')",
     "</": rf"<[\w.-]{{0,40}}{_NAMED}[\w.-]{{0,20}}>([^<\n]{{1,4000}})</",
-    "value": rf"""{_NAMED}\w{{0,40}}["']?,?\s[^\n]{{0,80}}?["']?value["']? ?[:=] ?{_VALUE}""",
+    "value": rf"""{_NAMED}\w{{0,40}}["']?,?\r?\s[^\n]{{0,80}}?["']?value["']? ?[:=] ?{_VALUE}""",
     "": r"(?<![\w-])(?:sg\.|ya29\.|shp[a-z]{2}_|do[opr]_v1_|dckr_pat_|hv[sb]\.|lin_api_|gl[a-z]{2,4}-|age-secret-key-)"
     r"[\w.-]{16,2000}",
 }

@@ -29,7 +29,7 @@ def spawn(argv: list[str], program: str | None = None, *, pty: bool = False, wit
     """`program` is the file to run, if it is not the one that argv[0] names. Only its output is ours."""
     if pty:
         from boundrun.capture.pty import output_terminal
-    reader, writer = output_terminal() if pty else large_pipe()
+    reader, writer = output_terminal() if pty else _large_channel()
     actions = [(os.POSIX_SPAWN_DUP2, writer, stream) for stream in (1, 2)[: 1 + with_errors]]
     try:
         try:
@@ -61,6 +61,21 @@ def _start(program: str, argv: list[str], actions: list[tuple[int, int, int]]) -
     if not program:
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
     return os.posix_spawnp(program, argv, callers_environment(), file_actions=actions, setsigdef=RESTORED)
+
+
+def _large_channel() -> tuple[int, int]:
+    """A pipe on macOS holds 64 KiB at most, and a socket what it is told to. /dev/stderr reopens either there."""
+    if hasattr(fcntl, "F_SETPIPE_SZ"):
+        return large_pipe()
+    import socket
+
+    reader, writer = socket.socketpair()
+    try:
+        reader.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, PIPE_BYTES)
+        writer.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, PIPE_BYTES)
+    except OSError:  # more than kern.ipc.maxsockbuf allows
+        pass
+    return reader.detach(), writer.detach()
 
 
 def large_pipe() -> tuple[int, int]:

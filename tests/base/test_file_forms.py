@@ -18,15 +18,15 @@ def summary(cli, data):
     return re.sub(r"boundrun show .*", "", cli("summarize", "job.log", "--exit", 1).stdout)
 
 
-@pytest.mark.parametrize("data", [LOG.replace("\n", "\r\n").encode(), LOG.encode("utf-8-sig")], ids=["crlf", "bom"])
+@pytest.mark.parametrize(
+    "data",
+    [LOG.replace("\n", "\r\n").encode(), LOG.encode("utf-8-sig"), LOG.replace("\n", "\r\n").encode("utf-16")],
+    ids=["crlf", "bom", "utf-16"],
+)
 def test_log_from_windows_gives_the_same_summary(cli, data):
     plain = summary(cli, LOG.encode())
     assert "3 failed, 98 passed" in plain
     assert summary(cli, data) == plain
-
-
-def test_utf16_log_is_named_as_such(cli):
-    assert "the log is not UTF-8" in summary(cli, LOG.encode("utf-16"))
 
 
 def test_settings_from_windows_are_read(cli):

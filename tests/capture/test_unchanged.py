@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from support import BOUNDRUN, DEADLINE_S, as_json, latest_log, needs_linux, python, sh
+from support import AS_ON_MACOS, BOUNDRUN, DEADLINE_S, IMITATES_MACOS, as_json, latest_log, python, sh
 
 either_way = pytest.mark.parametrize("way", [[], ["--pty"]], ids=["pipe", "pty"])
 
@@ -113,16 +113,19 @@ def test_folder_and_open_descriptors_are_the_callers(cli, way):
     assert Path("side").read_text() == os.getcwd()
 
 
+@pytest.mark.skipif(IMITATES_MACOS, reason="macOS reopens a socket through /dev/stderr, and Linux does not")
 def test_reopening_stderr_loses_nothing(cli):
     cli(*sh("echo a; echo x >/dev/stderr; echo y >/dev/stdout; echo b"))
     assert latest_log() == b"a\nx\ny\nb\n"
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs node")
-@needs_linux("only Linux can enlarge a pipe")
-def test_node_exiting_at_once_loses_nothing():
-    result = as_json("--json", "node", "-e", "process.stdout.write('0123456789\\n'.repeat(56000)); process.exit(3)")
-    assert (result["exit"], result["bytes"]) == (3, 616_000)
+@pytest.mark.parametrize("env", [{}, AS_ON_MACOS], ids=["here", "macos"])
+def test_node_exiting_at_once_loses_nothing(env):
+    lines = 30_000 if env or IMITATES_MACOS else 56_000  # by default, Linux gives a socket 416 KiB at most
+    code = f"process.stdout.write('0123456789\\n'.repeat({lines})); process.exit(3)"
+    result = as_json("--json", "node", "-e", code, env=env)
+    assert (result["exit"], result["bytes"]) == (3, 11 * lines)
 
 
 @pytest.mark.parametrize("way", [[], ["--pty"], ["--tee"]])
