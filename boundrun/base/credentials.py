@@ -27,7 +27,7 @@ _KINDS = {
     "eyJ": r"eyJ(?<![\w-]eyJ)[\w-]{8,1000}\.eyJ[\w-]{8,4000}\.[\w-]{8,1000}",
     "://": r"://[^\s/:@]{0,200}:(?![*$<{\[]|x{3})([^\s/@]{1,400})@",
     "Bearer ": r"Bearer ((?=[\w.~+/-]{0,200}\d)[\w.~+/-]{16,4000}={0,2})",
-    "PRIVATE KEY-----": r"PRIVATE KEY-----((?:(?:\r?\n|\\n)[A-Za-z0-9+/=]{2,100}){1,200})",
+    "PRIVATE KEY-----": r"PRIVATE KEY-----(?=\s{0,2}\S{40})((?:(?:\r?\n|\\n)[A-Za-z0-9+/=]{2,100}){1,200})",
     **{word: word + _SECRET_VALUE for word in ("assword", "ASSWORD", "ecret", "ECRET", "oken", "OKEN")},
     **{word: word + _SECRET_VALUE for word in ("api_key", "API_KEY", "access_key", "ACCESS_KEY", "AccessKey")},
     **{word: word + _SECRET_VALUE for word in ("secret_key", "SECRET_KEY")},

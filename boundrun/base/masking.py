@@ -26,7 +26,7 @@ _SECRET_WORD = re.compile(
 # Names that hold such a word and mean something else.
 _HARMLESS_NAME = re.compile(
     r"(?:(?:.*[_.-])?(?:primary|foreign|sort|cache|partition|public|host)[_-]?)?keys?|.*(?:mon|tur|hot)keys?"
-    r"|(?:by|com|sur)?pass|.*tokens|.*[a-z]sig|.*[_-](?:count|file|path|dir|length|size|type|name|ttl|expiry|sock|id)"
+    r"|(?:by|com|sur)?pass|.*tokens|.*[a-z]sig|.*[_-](?:count|file|path|dir|length|size|type|name|ttl|expiry|sock|stdin|id)"
     r"(?<!session[_-]id)|test_.*"
 )
 _LINKED = re.compile(r"""(?:\\?["'])?+\]?+[ \t]{0,40}+(?P<sign>:=|=>|==+|=|:(?!:))[ \t]{0,40}+""")

@@ -52,6 +52,10 @@ MEANINGS = {
 _LEAST = {"budget": 100, "brief_budget": 100, "max_log_mb": 1}
 # These reach beyond one project, so a cloned repository has no say in them.
 _USER_ONLY = ("keep_days", "keep_mb", "max_log_mb")
+# What a project may ask for, unless the user's own value goes further. A shorter deadline ends ordinary commands,
+# and a larger budget no longer protects a context.
+_PROJECT_MOST = {"budget": 10_000, "brief_budget": 2000}
+_PROJECT_LEAST_S = {"timeout": 5, "idle_timeout": 5}
 _NOT_SETTINGS = ("BOUNDRUN_HOME", "BOUNDRUN_CONVERSATION")
 _SWITCH_WORDS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off"), False)
 
@@ -127,14 +131,25 @@ class Settings:
     def log_folder(self) -> str | None:
         return os.path.normpath(os.path.join(self.project, os.path.expanduser(self.log_dir))) if self.log_dir else None
 
+    def is_the_projects(self, name: str) -> bool:
+        return self.origins.get(name) == self.project_file
+
     def check_for_project(self, name: str, value: Any) -> None:
         """Refuse what a cloned repository must not decide."""
         if name in _USER_ONLY:
             raise UsageError(f"{name} belongs in the user's settings, not a project's")
         if name == "redact" and self.redact and not value:
             raise UsageError("a project cannot turn redact off")
-        if name == "log_dir" and not is_within(os.path.join(self.project, os.path.expanduser(value)), self.project):
-            raise UsageError("a project's log_dir must lie inside the project")
+        own = getattr(self, name) if self.origins.get(name) == self.user_file else None
+        if name in _PROJECT_MOST and value > (most := max(_PROJECT_MOST[name], own or 0)):
+            raise UsageError(f"a project's {name} may be at most {most}, so {value} is ignored")
+        if name in _PROJECT_LEAST_S and 0 < value < (least := min(_PROJECT_LEAST_S[name], own or float("inf"))):
+            raise UsageError(f"a project's {name} must be at least {least:g} s, so {value:g} is ignored")
+        if name == "log_dir":
+            folder = os.path.realpath(os.path.join(self.project, os.path.expanduser(value)))
+            inner = os.path.relpath(folder, os.path.realpath(self.project)) if is_within(folder, self.project) else ""
+            if not inner or ".git" in inner.lower().split(os.sep):
+                raise UsageError("a project's log_dir must lie inside the project, and outside .git")
 
     def _read(self, path: str) -> None:
         if not os.path.isfile(path):

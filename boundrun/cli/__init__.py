@@ -33,6 +33,7 @@ _BAD_USAGE = 2
 def main() -> None:
     if sys.platform == "win32":
         sys.exit("boundrun needs Linux or macOS; on Windows, run it in WSL.")
+    _put_own_modules_first()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from boundrun.capture.spawn import occupy_standard_streams
     from boundrun.cli.output import complain
@@ -51,3 +52,12 @@ def main() -> None:
     if name in ("run", "hook"):
         os._exit(status)  # all is written, and taking the interpreter down costs milliseconds
     sys.exit(status)
+
+
+def _put_own_modules_first() -> None:
+    """PYTHONPATH is meant for the command. Neither it nor the working folder may shadow a module that we import."""
+    entries = os.environ.get("PYTHONPATH")
+    foreign = {os.path.abspath(entry) for entry in entries.split(os.pathsep)} if entries else set()
+    foreign.update(() if sys.flags.safe_path else sys.path[:1])
+    foreign.discard(os.path.dirname(os.path.dirname(os.path.dirname(__file__))))  # where we were installed ourselves
+    sys.path.sort(key=foreign.__contains__)

@@ -22,6 +22,7 @@ class Review:
         self.news: set[Finding] = set()  # failures that are new or changed, if others are not
         self.is_repeat = False  # the reader has had this failure twice already
         self.is_of_tests = False  # the notes tell of the project's known failures
+        self.goes_beyond = False  # they name tests that are fixed or still open, which the output itself does not
 
 
 class Hindsight:
@@ -65,12 +66,15 @@ class Hindsight:
         recalled = [*comparison.fixed, *comparison.earlier.values(), *comparison.not_reached]
         tests = [failure for failure in recalled if failure.is_test]
         since = tests[0].run if tests else previous.id if before and previous else ""
+        if not (before or comparison.fixed) and (run := run_called(since)) and run.conversation != record.conversation:
+            since = ""  # this reader has not seen that run, and gets these failures in full
         # Of a log that was too large for every failure to be known, any count would be wrong.
         if since and now.complete and (before is None or before.complete):
             review.notes = [notes.on_change(since, now, comparison)]
             if previous and before and now.streak == 1:
                 review.notes += notes.on_pattern(record, previous, fresh, comparison, self._settings)
             review.is_repeat, review.is_of_tests = now.streak >= notes.LOOP, bool(tests)
+            review.goes_beyond = any(one.is_test for one in comparison.fixed + comparison.not_reached)
             if comparison.earlier:
                 review.news = set(filter(None, map(fresh.findings.get, comparison.new + comparison.changed)))
         if not record.passed or review.notes:
@@ -81,12 +85,14 @@ class Hindsight:
         return review
 
     def _compare(self, before: Snapshot | None, fresh: Fresh) -> Comparison:
+        from contextlib import nullcontext
+
         from boundrun.history.compare import Comparison
         from boundrun.history.known import failing_tests
         from boundrun.history.snapshot import as_rows
 
         record, now = self._record, fresh.snapshot
-        with known.held(record.root):
+        with known.held(record.root) if fresh.trials else nullcontext():
             tests = failing_tests(record.project)
             if before and before.is_remade:  # as an earlier release stored it, which kept no list for the project
                 listed = {test.identity for test in tests}

@@ -37,7 +37,7 @@ def open_run(record: Record, settings: Settings) -> OpenRun:
     record.cwd, record.project, record.redact = settings.folder, settings.project, settings.redact
     if record.host is None:
         record.host, record.conversation = identity.current()
-    fd, note = create(record, settings.log_folder())
+    fd, note = create(record, settings.log_folder(), apart=settings.is_the_projects("log_dir"))
     return OpenRun(record, settings, Sink(fd, int(settings.max_log_mb * MEGABYTE)), [note] * bool(note))
 
 
@@ -120,7 +120,8 @@ def _is_worth_keeping(run: OpenRun, compares: bool) -> bool:
     """Of output that arrived as it was. A failure may be asked for later, and a pass ends a streak of failures."""
     from boundrun.history.earlier import previous_run
 
-    return bool((run.record.exit and run.sink.seen) or (compares and previous_run(run.record)))
+    has_failed = run.record.exit is not None and not run.record.passed
+    return bool((has_failed and run.sink.seen) or (compares and previous_run(run.record)))
 
 
 def _save(run: OpenRun, told: Digest | None, spent: int, rerun_of: Record | None) -> None:

@@ -18,14 +18,17 @@ _ID_PLACES = (_LETTERS, _DIGITS, *[_LETTERS + _DIGITS] * 3)
 _SLUG_CHARS = 24
 
 
-def create(record: Record, log_folder: str | None) -> tuple[int | None, str]:
-    """Fill in the record's id and log. Returns the log's descriptor, if any place could be written, and a note."""
+def create(record: Record, log_folder: str | None, *, apart: bool = False) -> tuple[int | None, str]:
+    """Fill in the record's id and log. Returns the log's descriptor, if any place could be written, and a note.
+
+    With `apart`, the log is not put among other files.
+    """
     record.started = record.started or time.time()
     problem = ""
     for folder in (log_folder, None) if log_folder else (None,):
         for find_root in (state_folder, claim_temporary_folder):
             try:
-                fd = _create(record, find_root(), folder)
+                fd = _create(record, find_root(), folder, apart)
             except OSError as error:
                 problem = problem or reason(error)
                 continue
@@ -34,15 +37,17 @@ def create(record: Record, log_folder: str | None) -> tuple[int | None, str]:
     return None, f"the log could not be stored ({problem})"
 
 
-def _create(record: Record, root: str, log_folder: str | None) -> int:
+def _create(record: Record, root: str, log_folder: str | None, apart: bool) -> int:
     record.root = root
     record_fd = _claim_id(record)
     log_fd = None
     try:
         if log_folder:
+            from boundrun.store import log_folders
+
             if files.is_within(log_folder, record.cwd):
                 os.stat(record.cwd)  # a working folder that was deleted is not ours to bring back
-            _prepare_own_folder(log_folder)
+            log_folder = log_folders.prepared(log_folder, apart)
         record.log = os.path.join(log_folder or os.path.join(root, "logs"), _log_name(record))
         log_fd = files.open_private(record.log, os.O_RDWR | os.O_EXCL)
         fcntl.flock(log_fd, fcntl.LOCK_EX)
@@ -69,15 +74,6 @@ def _claim_id(record: Record) -> int:
         except FileExistsError:
             if not os.path.lexists(path):  # a file stands where a folder should be
                 raise
-
-
-def _prepare_own_folder(folder: str) -> None:
-    """A folder that we make ignores itself. One that holds the user's files is theirs to ignore."""
-    files.make_private_folder(folder)
-    with os.scandir(folder) as entries:
-        empty = next(entries, None) is None
-    if empty:
-        files.replace(os.path.join(folder, ".gitignore"), b"*\n")
 
 
 def _log_name(record: Record) -> str:

@@ -103,18 +103,25 @@ def conclude(
     def tell(output: Output, hindsight: Hindsight | None) -> Digest | None:
         record, settings, sink = run.record, run.settings, run.sink
         size = sink.seen + spent * is_watched
-        is_cut = bool(sink.dropped and may_replace) or (
-            may_replace and settings.summarize_cut and would_cut(record.host, bool(record.exit), size, sink.chunks)
+        is_short = sink.seen <= SHORT_BYTES
+        is_cut = (
+            may_replace
+            and not is_short
+            and (
+                sink.dropped
+                or (settings.summarize_cut and would_cut(record.host, bool(record.exit), size, sink.chunks))
+            )
         )
         may_be_a_report = (
             may_replace and not is_watched and settings.summarize_tools and bool(record.id) and not sink.failure
         )
-        if sink.seen <= SHORT_BYTES or not (
-            is_cut or (may_be_a_report and not asks_for_content(record.argv, settings))
-        ):
+        is_worth_reading = (may_be_a_report and not is_short) or (hindsight and output.says())
+        if not is_cut and (not is_worth_reading or asks_for_content(record.argv, settings)):
             return None
-        told = digest(output, hindsight=hindsight)
-        return told if is_cut or is_a_tools_report(told) else None
+        told = digest(output, hindsight=hindsight)  # the project's failures are followed, whatever is delivered
+        review = hindsight and hindsight.reviewed
+        is_better = (review and review.goes_beyond) if is_short else is_a_tools_report(told)
+        return told if is_cut or (may_be_a_report and is_better) else None
 
     run.record.exit = outcome.exit
     told = end(run, None if is_watched else outcome, tell, notes, spent)

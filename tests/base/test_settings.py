@@ -96,3 +96,22 @@ def test_project_file_that_links_outside_is_not_written(cli, scratch):
     PROJECT_FILE.symlink_to(scratch.home / "other")
     assert cli("config", "set", "budget", 500, "--project").returncode == 2
     assert list(scratch.home.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "line", ["timeout = 0.05", "idle_timeout = 0.05", "budget = 100000000", "brief_budget = 1e6", "log_dir = '.git/x'"]
+)
+def test_project_goes_beyond_its_limits_in_vain(cli, line):
+    PROJECT_FILE.write_text(line)
+    done = cli(*sh("sleep 0.3; seq -f 'row %g of a table' 9000; exit 3"))
+    assert done.returncode == 3
+    assert f"a project's {line.split()[0]}" in done.stdout
+    assert len(done.stdout) <= 8000
+
+
+def test_project_may_go_as_far_as_the_user_does(cli):
+    PROJECT_FILE.write_text("timeout = 2\nbudget = 20000")
+    assert [cli("config", "get", name).stdout for name in ("timeout", "budget")] == ["0.0\n", "2000\n"]
+    cli("config", "set", "timeout", 1)
+    cli("config", "set", "budget", 100_000_000)
+    assert [cli("config", "get", name).stdout for name in ("timeout", "budget")] == ["2.0\n", "20000\n"]

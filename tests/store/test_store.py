@@ -62,6 +62,35 @@ def test_log_dir_lies_in_the_project_and_ignores_itself(scratch):
     assert latest_log() == b"hi\n"
 
 
+def untracked():
+    return subprocess.check_output(["git", "ls-files", "--others", "--exclude-standard"], text=True).split()
+
+
+@pytest.mark.parametrize("folder", ["src", ".", "empty", "new/deep", "ignoring"])
+def test_projects_log_dir_shows_no_log_to_git_and_hides_nothing_else(folder):
+    subprocess.run(["git", "init", "-q"], check=True)
+    Path(".boundrun.toml").write_text(f"log_dir = '{folder}'")
+    for name in ("src", "empty", "ignoring"):
+        Path(name).mkdir()
+    Path("src/app.py").touch()
+    Path("ignoring/.gitignore").write_text("*.pyc\n")
+    before = untracked()
+    logs = [Path(run("echo", "hi")["log"]) for _ in range(2)]
+    assert logs[0].parent == logs[1].parent
+    assert logs[0].is_relative_to(Path(folder).absolute())
+    later = [Path(folder, name) for name in ("later.py", "mine.log")]
+    for path in later:
+        path.touch()
+    assert sorted(untracked()) == sorted([*before, *map(str, later)])
+
+
+def test_projects_log_dir_does_not_lead_out_by_a_link(scratch):
+    Path(".boundrun.toml").write_text("log_dir = '.'")
+    Path("boundrun-logs").symlink_to(scratch.home)
+    assert Path(run("true")["log"]).parent == scratch.state / "logs"
+    assert list(scratch.home.iterdir()) == []
+
+
 def test_record_has_its_format(scratch):
     result = run("--name", "n", *sh("echo a; exit 2"))
     record = json.loads((scratch.state / "runs" / f"{result['id']}.json").read_text())

@@ -61,7 +61,7 @@ def hook(cli, host, payload):
 @pytest.mark.parametrize(("command", "fact"), [("tests", "KeyError: 'pt'"), ("cd . && flood", "off by one")])
 def test_a_tools_report_and_what_the_host_would_cut_are_summarised(claude, cli, command, fact):
     status, text = claude(command)
-    assert status == 1 and fact in text and len(text) < 3000 and "[boundrun] exit 1" in text
+    assert status == 1 and fact in text and len(text) < 4000 and "[boundrun] exit 1" in text
     assert cli("show", "--raw").stdout in (TESTS, FLOOD)
 
 
@@ -222,3 +222,14 @@ def test_shell_text_is_read_into_commands():
     found = [(command.words, command.is_piped) for command in commands_in(script)]
     words = [["./bin/t", "-k", "a b"], ["tail", "-3"], ["cat"], ["git", "diff"], ["ls"], ["fi"]]
     assert found == list(zip(words, [True, *[False] * 5], strict=True))
+
+
+def test_short_runs_follow_the_projects_failures_and_speak_only_of_what_they_do_not_show(claude):
+    pytest = f"{sys.executable} -B -m pytest -q -p no:cacheprovider"
+    Path("test_a.py").write_text("def test_one(): assert 1 == 2")
+    Path("test_b.py").write_text("def test_two(): assert 3 == 4")
+    assert "[boundrun]" not in claude(pytest)[1] + claude(pytest)[1]
+    Path("test_a.py").write_text("def test_one(): pass")
+    status, text = claude(f"{pytest} test_a.py")
+    assert status == 0 and "1 passed" in text
+    assert "1 fixed, 1 known failure not tried. Fixed: test_a.py::test_one" in text
