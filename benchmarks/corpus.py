@@ -2,7 +2,7 @@
 
     python benchmarks/corpus.py FOLDER
 
-The corpus is not part of the project; docs/figures.md says what it is. FOLDER holds `score`, `tools/` and `ci/`.
+The corpus is not part of the project; docs/figures.md says what it is. FOLDER holds `score` and the sets.
 """
 
 import json
@@ -11,28 +11,28 @@ import subprocess
 import sys
 from pathlib import Path
 
-# The scorer's arguments, and the least of each score. Raise a floor when its score rises.
-FLOORS = [
-    (["tools"], {"whole": 0.99}),
-    (["tools", "--blind"], {"whole": 0.98}),
-    (["tools", "--budget", "500"], {"whole": 0.97}),
-    (["ci", "--only", "logchunks"], {"recall": 0.98}),
-    (["ci", "--only", "logdx"], {"recall": 0.96}),
-    (["ci", "--only", "cidiff"], {"recall": 0.98}),
+# The scorer's arguments, the least of some scores and the most of others. They leave room for a rule to go that fits
+# only these cases.
+LIMITS = [
+    (["wild"], {"whole": 0.85}, {"cost": 5300}),
+    (["tools"], {"whole": 0.96}, {"cost": 2600}),
+    (["tools", "--blind"], {"whole": 0.96}, {"cost": 2600}),
+    (["tools", "--budget", "500"], {"whole": 0.92}, {"max_bytes": 2000}),
+    (["ci", "--only", "logchunks"], {"recall": 0.92}, {}),
+    (["ci", "--only", "logdx"], {"recall": 0.93}, {}),
+    (["ci", "--only", "cidiff"], {"recall": 0.93}, {}),
 ]
-MOST_BYTES = {"median_bytes": 2000, "mean_bytes": 2800}
 
 
 def main(corpus: Path) -> int:
     environment = os.environ | {"BOUNDRUN": str(Path(sys.executable).with_name("boundrun"))}
     faults = []
-    for (folder, *options), floors in FLOORS:
+    for (folder, *options), floors, ceilings in LIMITS:
         argv = [sys.executable, corpus / "score", corpus / folder, *options]
         scores = json.loads(subprocess.run(argv, env=environment, capture_output=True, check=True).stdout)
         title = " ".join([folder, *options])
         print(f"{title}: {scores}", flush=True)
-        budget = 4 * int(options[-1]) if "--budget" in options else 8000
-        ceilings = {"max_bytes": budget, "wrong_status": 0, **(MOST_BYTES if folder == "tools" else {})}
+        ceilings = {"max_bytes": 8000, "wrong_status": 0} | ceilings
         faults += [
             f"{title}: {name} is below {least}"
             for name, least in (floors | {"verbatim": 0.98}).items()

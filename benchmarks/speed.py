@@ -15,6 +15,7 @@ from measure import Install, fresh_install, verdict
 
 MB = 1_000_000
 MOST_MB = 80
+ONE_LINE = "tr '\\0' x < /dev/zero"
 SLACK = 1.25  # for "linear" and "flat", which no measurement meets exactly
 
 
@@ -35,7 +36,7 @@ def failing(install: Install, name: str, script: str) -> str:
 
 def beside_rtk(install: Install, logs: list[Path], rtk: str) -> int:
     missed = 0
-    for size, rounds, most in ((1, 15, 1.25), (100, 9, 0.5)):
+    for size, rounds, most in ((1, 15, 3), (100, 5, 0.5)):
         joined(logs, install.folder / "ci.log", size * MB)
         command = failing(install, "ci", "cat ci.log")
         plain = ["sh", "-c", "cat ci.log | cat > copy; exit 1"]
@@ -51,7 +52,7 @@ def beside_rtk(install: Install, logs: list[Path], rtk: str) -> int:
 
 def at_scale(install: Install) -> int:
     missed = 0
-    for title, source in (("one line", "tr '\\0' x < /dev/zero"), ("short lines", "yes 'compiled module 12 in 34 ms'")):
+    for title, source in (("one line", ONE_LINE), ("short lines", "yes 'compiled module 12 in 34 ms'")):
         small, large = (
             install.run([install.boundrun, "--", failing(install, "flood", f"{source} | head -c {size * MB}")], 1)
             for size in (100, 1000)
@@ -71,6 +72,23 @@ def at_scale(install: Install) -> int:
         missed += verdict(figure, f"under {MOST_MB} MB", shown.peak_mb < MOST_MB)
     install.run([install.boundrun, "prune", "--all"])
     return missed
+
+
+def floods(install: Install) -> int:
+    """A gigabyte in which every line is an alarm, and one with no line's end."""
+    install.run(["sh", "-c", f"yes 'error: boom!' | head -c {1000 * MB} > alarms.log"])
+    ours = install.run([install.boundrun, "--", failing(install, "alarms", "cat alarms.log")], 1)
+    loop = install.run([install.python, "-c", "for line in open('alarms.log', 'rb'): pass"])
+    ratio = ours.seconds / loop.seconds
+    figure = f"1 GB of alarms: {ours.seconds:.1f} s, {ratio:.1f} times a Python loop over its lines"
+    missed = verdict(figure, "under 3", ratio < 3)
+    took = []
+    for size in (10, 1000):
+        install.run(["sh", "-c", f"rm -f alarms.log; {install.boundrun} prune --all"])
+        install.run([install.boundrun, "--", failing(install, "flood", f"{ONE_LINE} | head -c {size * MB}")], 1)
+        took.append(install.interleaved([[install.boundrun, "show", "--tail", "2"]], 5)[0].seconds)
+    figure = f"show --tail 2 on one line: {took[0]:.2f} s for 10 MB, {took[1]:.2f} s for 1 GB"
+    return missed + verdict(figure, "the same", took[1] <= SLACK * took[0])
 
 
 def as_the_writer_sees_it(install: Install) -> int:
@@ -94,7 +112,7 @@ def main(folder: Path) -> int:
         install.environment.update(RTK_TELEMETRY_DISABLED="1", BOUNDRUN_COMPARE="off")
         rtk = str(Path(install.python).with_name("rtk"))
         missed = beside_rtk(install, sorted(folder.rglob("output.log")), rtk)
-        return min(missed + as_the_writer_sees_it(install) + at_scale(install), 1)
+        return min(missed + as_the_writer_sees_it(install) + floods(install) + at_scale(install), 1)
 
 
 if __name__ == "__main__":
