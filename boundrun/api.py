@@ -45,6 +45,7 @@ def run(
     record = Record(argv=words, name=name, handler=handler)
     with Signals() as signals:
         ended = launch.run(record, settings, signals, with_causes=True, pty=pty, tee=tee)
+    ended.count(0, to_a_model=False)
     if ended.received:  # the caller's own handlers were set aside while the command ran
         signal.raise_signal(ended.received)
     return ended.result

@@ -13,6 +13,7 @@ class Tee:
         self._redact = redact
         self._held = self._lead = b""
         self._heard = True
+        self.sent = 0
 
     def write(self, data: bytes) -> None:
         if not self._redact:
@@ -37,5 +38,6 @@ class Tee:
         try:
             if self._heard:
                 write_all(2, data)
+                self.sent += len(data)
         except OSError:
             self._heard = False

@@ -5,13 +5,14 @@ from boundrun.base.settings import MEANINGS, Settings
 from boundrun.base.text import fit, printable
 from boundrun.cli.arguments import Parser
 from boundrun.cli.output import emit, emit_json
+from boundrun.cli.tally import count_look
 from boundrun.history import snapshot
 from boundrun.history.compare import FATES, Comparison
 from boundrun.history.earlier import id_before, previous_run, run_called
 from boundrun.history.failures import Failure
 from boundrun.hosts import identity
 from boundrun.runner.closing import status
-from boundrun.store import find
+from boundrun.store import find, ledger
 from boundrun.store.record import Record
 
 _EXAMPLES = """\
@@ -45,9 +46,10 @@ def main(arguments: list[str]) -> int:
         lists = {fate: [_entry(one, redact) for one in failures[:_MOST_LISTED]] for fate, failures in found.items()}
         counts = {fate: len(failures) for fate, failures in found.items()}
         emit_json({"before": before.id, "after": after.id, "counts": counts, **lists})
-        return 0
-    closing = f"[boundrun] {before.id} ({status(before)}) to {after.id} ({status(after)}): {comparison.counts()}\n"
-    emit(_listing(found, settings.budget_bytes - len(closing), redact) + closing)
+    else:
+        closing = f"[boundrun] {before.id} ({status(before)}) to {after.id} ({status(after)}): {comparison.counts()}\n"
+        emit(_listing(found, settings.budget_bytes - len(closing), redact) + closing)
+    count_look(ledger.EXTRA, after)
     return 0
 
 

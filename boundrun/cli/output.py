@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Printed:
-    """How much has gone to stdout."""
+    """How much has gone to stdout, stderr and the pager."""
 
     bytes = 0
 
@@ -22,7 +22,7 @@ class Printed:
 def emit(data: str | bytes, fd: int = 1) -> bool:
     """Returns whether anyone is still reading. Output that is lost in another way, as on a full disk, raises."""
     encoded = data.encode(errors="surrogateescape") if isinstance(data, str) else data
-    Printed.bytes += len(encoded) * (fd == 1)
+    Printed.bytes += len(encoded)
     try:
         write_all(fd, encoded)
     except OSError as error:
@@ -82,4 +82,4 @@ def page(texts: Iterable[bytes]) -> None:
     ):
         for text in texts:
             assert process.stdin
-            process.stdin.write(text)
+            Printed.bytes += process.stdin.write(text)

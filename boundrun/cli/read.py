@@ -1,7 +1,6 @@
 """Read a file at little cost: whole if it is short, else as an outline, and on a re-read as its change."""
 
 import argparse
-import os
 
 from boundrun.base import jsontext
 from boundrun.base.settings import MEANINGS, Settings
@@ -9,6 +8,7 @@ from boundrun.base.text import MOST_VIEW_BYTES
 from boundrun.capture.ancestry import is_diverted
 from boundrun.cli.arguments import Parser, line_range
 from boundrun.cli.output import complain, emit
+from boundrun.cli.tally import count_read
 from boundrun.hosts import host_called, identity
 from boundrun.hosts.events import Reader
 from boundrun.hosts.locate import compaction_in, transcript_of
@@ -53,9 +53,14 @@ def main(arguments: list[str]) -> int:
     views = Views(source, room, settings.budget_bytes, ["--redact"] * bool(args.redact) + ["--json"] * args.json)
     if view := _asked_part(args, source, views):
         emit(_printed(view, source, args.json))
-        return 0
+    else:
+        _print_file(args, source, views, settings, room)
+    count_read(settings.folder, source.bytes)
+    return 0
 
-    memory = _memory(source, settings)
+
+def _print_file(args: argparse.Namespace, source: Source, views: Views, settings: Settings, room: int) -> None:
+    view, memory = None, _memory(source, settings)
     if memory and memory.text is not None and not args.full:
         change = since_last_read(memory.text, source.text, f"Whole: {views.command('--full')}", room)
         view = View("unchanged" if memory.text == source.text else "diff", change) if change else None
@@ -65,7 +70,6 @@ def main(arguments: list[str]) -> int:
     if emit(printed) and memory and view.kind in ("whole", "diff") and not is_cut:
         is_sure = delivery.is_all_of_its_call(identity.current()[1] or "")
         memory.keep(source.text, view.kind != "whole", unconfirmed="" if is_sure else printed)
-    return 0
 
 
 def _asked_part(args: argparse.Namespace, source: Source, views: Views) -> View | None:
@@ -85,7 +89,7 @@ def _memory(source: Source, settings: Settings) -> Memory | None:
     host, conversation = identity.current()
     if not (conversation and settings.reread):
         return None
-    if is_diverted([name for name, value in os.environ.items() if value == conversation]):
+    if is_diverted(identity.variables()):
         return None
     compaction = compaction_in(host)
     transcript = transcript_of(host, conversation) if compaction else None

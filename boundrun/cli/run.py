@@ -7,7 +7,8 @@ from boundrun.base.errors import UsageError, nearest, reason
 from boundrun.base.settings import MEANINGS, Settings, plain_key
 from boundrun.capture.signals import INTERRUPT, Signals, die_of
 from boundrun.cli import SUBCOMMANDS
-from boundrun.cli.output import complain, emit, emit_json, emit_summary
+from boundrun.cli.output import Printed, complain, emit, emit_json, emit_summary
+from boundrun.cli.tally import goes_straight_to_a_model
 from boundrun.runner import launch
 from boundrun.store.record import Record
 
@@ -68,6 +69,7 @@ def main(arguments: list[str]) -> int:
             complain(f"the summary could not be printed ({reason(error)})")
     if result.exit == _NOT_FOUND and not result.bytes and argv == arguments and not as_json:
         _suggest_subcommand(argv[0], ended.spare_bytes)
+    ended.count(Printed.bytes, goes_straight_to_a_model())
     if ended.received == INTERRUPT and result.signal == "SIGINT":
         die_of(INTERRUPT)
     return result.exit or 0

@@ -3,17 +3,20 @@
 import argparse
 import os
 import shlex
+import signal
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from boundrun.base import jsontext
-from boundrun.base.errors import UsageError
+from boundrun.base.errors import UsageError, reason
 from boundrun.base.lead import LONGEST_BYTES
 from boundrun.base.settings import Settings
 from boundrun.base.text import CUT, MOST_VIEW_BYTES
 from boundrun.base.words import counted
+from boundrun.capture.signals import die_of
 from boundrun.cli.arguments import Parser, count, line_range, seconds
-from boundrun.cli.output import Printed, emit, emit_json, page
+from boundrun.cli.output import complain, emit, emit_json, page
+from boundrun.cli.tally import count_look
 from boundrun.hosts import identity
 from boundrun.runner.closing import status
 from boundrun.runner.digest import Output
@@ -35,7 +38,7 @@ _EXAMPLES = """\
 """
 _USUAL_LINES = 40
 _LONG_END_BYTES = 1 << 22  # last lines that take more than this are not read from their start
-_NOT_SEEN, _TIMED_OUT = 1, 124
+_NOT_SEEN, _BAD_USAGE, _TIMED_OUT = 1, 2, 124
 
 
 def parser() -> Parser:
@@ -73,18 +76,22 @@ def main(arguments: list[str]) -> int:
         raise UsageError("--follow goes on to the end of the log; start it with --tail N, --lines A: or --new")
     if args.timeout is not None and not args.follow:
         raise UsageError("--timeout goes with --follow")
-    settings, (host, conversation) = Settings({"redact": args.redact}), identity.current()
+    settings, conversation = Settings({"redact": args.redact}), identity.current()[1]
     record = find.resolve(args.run, settings.project, conversation)
     viewer = _Viewer(args, record, settings.but(redact=settings.redact or record.redact), conversation)
-    if args.path:
-        emit_json({"id": record.id, "log": record.log}) if args.json else emit(record.log + "\n")
-        return 0
+
+    def on_end(number: int, _: object) -> None:  # as a host ends a --follow
+        count_look(ledger.SHOW, record)
+        die_of(number)
+
+    signal.signal(signal.SIGTERM, on_end)
     try:
         return viewer.show()
+    except UsageError as error:  # here, so that it is counted too
+        complain(reason(error))
+        return _BAD_USAGE
     finally:
-        if not os.isatty(1):  # a person at a terminal costs no tokens
-            cut = identity.cut_of(host or record.host, False) or identity.HIGHEST_CUT
-            ledger.note(ledger.SHOW, record, printed=min(Printed.bytes, cut))
+        count_look(ledger.SHOW, record)
 
 
 class _Viewer:
@@ -95,7 +102,9 @@ class _Viewer:
 
     def show(self) -> int:
         args, log = self._args, self._log
-        if args.causes is not None:
+        if args.path:
+            emit_json({"id": self._record.id, "log": self._record.log}) if args.json else emit(self._record.log + "\n")
+        elif args.causes is not None:
             self._show_causes()
         elif args.follow:
             return self._follow()

@@ -3,7 +3,8 @@
 import time
 from typing import Any
 
-from boundrun.audit.stats import stats
+from boundrun.audit.stats import remarks, stats
+from boundrun.base import dates, files
 from boundrun.base.words import counted
 from boundrun.cli.arguments import Parser, count
 from boundrun.cli.output import emit, emit_json, emit_table
@@ -11,6 +12,7 @@ from boundrun.cli.output import emit, emit_json, emit_table
 _EXAMPLES = """\
   boundrun stats
   boundrun stats --days 7 --json
+  boundrun stats --since 2026-03-14 --project .
 """
 _COLUMNS = {
     "runs": "runs",
@@ -26,34 +28,41 @@ _DAY_S = 86400
 
 def parser() -> Parser:
     parser = Parser("stats", __doc__, _EXAMPLES)
-    parser.add_argument("--days", type=count, metavar="N", help="only the last N days, today included")
+    add, add_start = parser.add_argument, parser.one_of()
+    add_start("--days", type=count, metavar="N", help="only the last N days, today included")
+    add_start("--since", type=dates.start_of, metavar="DATE", help="from this date on: 2026-03-14, yesterday, 7d")
+    add("--until", type=dates.end_of, metavar="DATE", help="up to this date, which is included")
+    add("--project", type=files.absolute, metavar="DIR", help="only runs in this folder or below it")
     return parser
 
 
 def main(arguments: list[str]) -> int:
     args = parser().parse_args(arguments)
-    found = stats(max(time.time() - (args.days - 1) * _DAY_S, 1) if args.days else None)
+    if args.days:
+        first_day = time.localtime(max(time.time() - (args.days - 1) * _DAY_S, _DAY_S))
+        args.since = dates.start_of(time.strftime("%Y-%m-%d", first_day))
+    if args.since is not None and args.until is not None and args.since > args.until:
+        parser().error("the start is later than --until")
+    found = stats(args.since, args.until, args.project)
+    remarked = "".join(f"{remark}\n" for remark in remarks(found))
     totals = found["totals"]
     if args.json:
         emit_json(found)
     elif not found["by_day"]:
-        emit("No runs yet.\n")
+        is_all = (args.since, args.until, args.project) == (None, None, None)
+        emit(("No runs yet. Make one with: boundrun -- npm test\n" if is_all else "No runs match.\n") + remarked)
     else:
         emit(
             f"Net saving: {totals['net_bytes']:,} bytes, about {totals['net_tokens']:,} tokens, "
             f"in {counted(totals['runs'], 'run')} (estimated).\n"
             "The baseline is what the host would have delivered after its own truncation.\n"
         )
-        if totals["piped_runs"]:
-            emit(
-                f"Behind the agent's pipes: {counted(totals['piped_runs'], 'run')}, with "
-                f"{counted(totals['hidden_failures'], 'failure')} that the pipe would have hidden. "
-                f"The notes cost {totals['note_bytes']:,} bytes and count as printed.\n"
-            )
+        emit(remarked)
         _table("command", [*found["by_command"][:_ROWS], {"command": "all", **totals}])
         _table("day", found["by_day"][-_ROWS:])
         if found["fell_short"]:
-            emit(f"\nThe summary fell short in {counted(found['fell_short_count'], 'run')}. The latest:\n")
+            runs = counted(found["fell_short_count"], "run")
+            emit(f"\nThe summary fell short in {runs}. The latest, which `boundrun show ID` opens:\n")
             emit_table(("id", "command", "why"), [list(one.values()) for one in found["fell_short"][:_ROWS]])
     return 0
 

@@ -12,7 +12,8 @@ from boundrun.base.errors import UsageError
 from boundrun.base.files import CHUNK_BYTES
 from boundrun.base.settings import MEANINGS, Settings
 from boundrun.cli.arguments import Parser, count
-from boundrun.cli.output import emit_json, emit_summary
+from boundrun.cli.output import Printed, emit_json, emit_summary
+from boundrun.cli.tally import goes_straight_to_a_model
 from boundrun.rules.catalogue import check_handler_name
 from boundrun.runner import launch
 from boundrun.store.record import Record
@@ -57,6 +58,7 @@ def main(arguments: list[str]) -> int:
         emit_json(result.as_dict())
     else:
         emit_summary(result.summary, ended.spare_bytes)
+    ended.count(Printed.bytes, goes_straight_to_a_model())
     return result.exit or 0
 
 

@@ -42,9 +42,11 @@ class Host:
         programs: tuple[str, ...] = (),
         cut: Cut | None = None,
         call_variable: str = "",
+        gives_a_file: bool = False,
     ) -> None:
         self.name, self.title, self._home = name, title, home
         self.programs, self.cut, self.call_variable = programs, cut, call_variable
+        self.gives_a_file = gives_a_file  # as a command's stdout
         self.home_variable = home[0]
         self._package = name.replace("-", "_")
 

@@ -24,6 +24,14 @@ def current() -> tuple[str | None, str | None]:
     return next(marked, None), os.environ.get(variable)
 
 
+def variables() -> list[str]:
+    """The names of those by which `current` knows."""
+    host, conversation = current()
+    if conversation:
+        return [name for name, value in os.environ.items() if value == conversation]
+    return [HOSTS[host].mark] if host else []
+
+
 def _cut(host: str | None) -> Cut | None:
     return host_called(host).cut if host and host in HOSTS else None
 

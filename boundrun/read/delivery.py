@@ -10,7 +10,7 @@ from boundrun.base.shell import commands_of, is_script
 from boundrun.hosts import host_called
 from boundrun.hosts.rows import parse
 
-_SILENT = ("cd", "export", "")
+_SILENT = ("cd", "export", ":", "true", "")
 
 
 def is_all_of_its_call(conversation: str) -> bool:

@@ -7,7 +7,7 @@ import os
 from boundrun.capture.sink import Sink
 from boundrun.hosts import identity
 from boundrun.runner.digest import Output
-from boundrun.store import known, ledger
+from boundrun.store import known, ledger, summaries
 from boundrun.store.create import create
 from boundrun.store.retention import MEGABYTE, account, discard
 from boundrun.summary.plain import SHORT_BYTES
@@ -27,7 +27,14 @@ if TYPE_CHECKING:
 
 
 class OpenRun:
-    """A run whose output is being taken."""
+    """A run whose output is being taken.
+
+    Before any summary its reader has got what we `printed`, and what we `passed_on` of the output. A caller that
+    prints the summary in a form of its own `counts_itself`.
+    """
+
+    printed = passed_on = 0
+    counts_itself = False
 
     def __init__(self, record: Record, settings: Settings, sink: Sink, notes: Sequence[str] = ()) -> None:
         self.record, self.settings, self.sink, self.notes = record, settings, sink, notes
@@ -79,12 +86,14 @@ def end(
 
         hindsight = Hindsight(record, settings, knows_files)
     told = tell(output, hindsight)
+    if told is None and run.printed:
+        ledger.note(ledger.EXTRA, record, printed=run.printed)
     try:
         rerun_of = hindsight.finish() if hindsight else None
         if record.id and told is None and not (outcome and _is_worth_keeping(run, compares)):
             discard(record)
         elif record.id:
-            _save(run, told, spent, rerun_of)
+            _save(run, told, rerun_of)
     except OSError:  # the record from the start still opens the log
         pass
     return told
@@ -124,22 +133,28 @@ def _is_worth_keeping(run: OpenRun, compares: bool) -> bool:
     return bool((has_failed and run.sink.seen) or (compares and previous_run(run.record)))
 
 
-def _save(run: OpenRun, told: Digest | None, spent: int, rerun_of: Record | None) -> None:
+def _save(run: OpenRun, told: Digest | None, rerun_of: Record | None) -> None:
     record, sink = run.record, run.sink
     record.bytes = sink.stored
     if told is None:
         record.untouched, record.printed_bytes = True, sink.seen
         record.lines = sum(chunk.count(b"\n") for chunk in sink.chunks())
     else:
-        record.lines, record.printed_bytes = told.lines, spent + len(told.text.encode())
+        record.lines, record.printed_bytes = told.lines, run.printed + run.passed_on + len(told.text.encode())
         if told.reading:
             record.cause_ranges = [cause["range"] for cause in told.reading.cause_list()]
     if told and record.piped:
         ledger.note(ledger.HIDDEN if told.was_hidden else ledger.PIPED, record, sink.seen, 0, record.printed_bytes)
-    elif not record.untouched:
-        baseline = identity.delivered(record.host, bool(record.exit), sink.seen, record.lines)
-        ledger.note(ledger.RUN, record, sink.seen, baseline, record.printed_bytes)
+    elif told and not run.counts_itself:
+        ledger.note(ledger.RUN, record, sink.seen, baseline_of(run, bool(record.exit)), record.printed_bytes)
     if rerun_of:
         ledger.note(ledger.RERUN, rerun_of)
     record.save()
     account(record, run.settings.keep_days, run.settings.keep_mb)
+    if told and told.text and not record.untouched:
+        summaries.keep(record, told.text)
+
+
+def baseline_of(run: OpenRun, failed: bool) -> int:
+    """What the host would have delivered of the output."""
+    return identity.delivered(run.record.host, failed, run.sink.seen, run.record.lines)

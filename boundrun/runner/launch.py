@@ -6,8 +6,9 @@ import time
 
 from boundrun.capture.spawn import adopt_orphans, explain_failure, spawn
 from boundrun.runner.digest import Output, digest
-from boundrun.runner.ending import end, open_run, taken_in
+from boundrun.runner.ending import OpenRun, baseline_of, end, open_run, taken_in
 from boundrun.runner.result import Result, result_of
+from boundrun.store import ledger
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +28,22 @@ class Ended:
     def __init__(self, result: Result, settings: Settings, spent: int = 0, received: int = 0) -> None:
         self.result, self.received = result, received
         self.spare_bytes = settings.budget_bytes - spent - len(result.summary.encode())
+        self.run: OpenRun | None = None
+        self.baseline = 0
+
+    def count(self, printed: int, to_a_model: bool) -> None:
+        """Enters the run in the ledger, once the caller has `printed` its part."""
+        if self.run is None or not self.run.record.id:
+            return
+        record, printed = self.run.record, self.run.printed + printed
+        kind, baseline = (ledger.RUN, self.baseline) if to_a_model else (ledger.UNCLAIMED, printed)
+        ledger.note(kind, record, self.run.sink.seen, baseline, printed)
+        if printed != record.printed_bytes:
+            record.printed_bytes = printed
+            try:
+                record.save()
+            except OSError:  # the run has its record, but for this one figure
+                pass
 
 
 def run(
@@ -52,10 +69,11 @@ def run(
 
     child.adopting = adopting
     opened = open_run(record, settings)
+    opened.counts_itself, copy = True, None
     if tee:
         from boundrun.capture.tee import Tee
 
-        opened.sink.copy_to(Tee(settings.redact))
+        opened.sink.copy_to(copy := Tee(settings.redact))
     progress = None
 
     def on_time(seconds: float) -> float:
@@ -70,6 +88,7 @@ def run(
     with opened.sink:
         outcome = Supervisor(child, opened.sink, signals, settings.timeout, settings.idle_timeout).wait(on_time)
         notes, spent = progress.finish() if progress else ([], 0)
+        opened.printed = spent + (copy.sent if copy else 0)
         told = end(
             opened,
             outcome,
@@ -77,7 +96,10 @@ def run(
             notes,
             spent,
         )
-    return Ended(result_of(record, told, settings.redact), settings, spent, outcome.received)
+    ended = Ended(result_of(record, told, settings.redact), settings, spent, outcome.received)
+    # What was streamed went by as it would have without us, so the summary came on top of it.
+    ended.run, ended.baseline = opened, copy.sent if copy else baseline_of(opened, bool(record.exit))
+    return ended
 
 
 def take_in(
@@ -90,6 +112,10 @@ def take_in(
 ) -> Ended:
     """Store a log that exists already as a run, and summarise it."""
     opened = taken_in(record, settings, chunks)
+    opened.counts_itself = True
     with opened.sink:
         told = end(opened, None, lambda output, _: digest(output, with_causes=with_causes, baseline=baseline))
-    return Ended(result_of(record, told, settings.redact), settings)
+    ended = Ended(result_of(record, told, settings.redact), settings)
+    # The log might have been printed with its status or without.
+    ended.run, ended.baseline = opened, min(baseline_of(opened, failed) for failed in (False, bool(record.exit)))
+    return ended

@@ -38,6 +38,10 @@ def of_conversation(conversation: str) -> Iterator[Record]:
     return (record for record in listed("conversation", conversation) if record.conversation == conversation)
 
 
+def with_id(run_id: str) -> Record | None:
+    return next(filter(None, (load_if_sound(root, run_id) for root in searched_folders())), None)
+
+
 def resolve(wanted: str | None, project: str, conversation: str | None = None) -> Record:
     """The run with this id, name or unique prefix. With none given, the conversation's latest, else the project's."""
     if wanted is None:

@@ -6,6 +6,7 @@ import os
 import time
 
 from boundrun.base import files
+from boundrun.store import summaries
 from boundrun.store.journal import Locked, journal_path, journals_of, newest_first
 from boundrun.store.record import LATEST_START, Record, failures_path, load_if_sound, record_path, start_of
 
@@ -93,20 +94,22 @@ def _remove_files(record: Record) -> None:
         os.unlink(record.log)
     except OSError:  # its log_dir is gone or read-only by now, which must not hold up the runs behind it
         pass
-    files.remove(failures_path(record.root, record.id))
-    files.remove(record_path(record.root, record.id))
+    _remove_record(record.root, record.id)
+
+
+def _remove_record(root: str, run_id: str) -> None:
+    for path_of in (failures_path, summaries.path_of, record_path):
+        files.remove(path_of(root, run_id))
 
 
 def _remove_damaged(root: str, run_ids: list[str], oldest_kept: float) -> None:
     """A damaged record goes when its file is old, together with the log that bears its id."""
     for run_id in run_ids:
-        path = record_path(root, run_id)
         for log in _logs_of(root, run_id):
             settled = os.path.getmtime(log) < min(oldest_kept, time.time() - _SETTLED_S)
             if settled and not Record(log=log).is_being_written():
                 files.remove(log)
-                files.remove(failures_path(root, run_id))
-                files.remove(path)
+                _remove_record(root, run_id)
 
 
 def _remove_left_by_kills(root: str) -> None:

@@ -75,7 +75,9 @@ class Delivery:
     def so_far(self) -> tuple[list[str], int]:
         """The notes for the summary, and how much of its budget is spent."""
         notes, spent = self._progress.finish() if self._progress else ([], 0)
-        return notes, spent + (0 if self._is_flowing else min(self._sent, self._run.settings.budget_bytes // 4))
+        run = self._run
+        run.printed, run.passed_on = spent, 0 if self._is_flowing else self._sent
+        return notes, spent + min(run.passed_on, run.settings.budget_bytes // 4)
 
     def deliver(self, summary: str | None, note: str) -> None:
         if summary is None:

@@ -232,15 +232,6 @@ def test_a_diff_of_repeated_lines_is_small_or_given_up():
     assert diff(old, "".join(reversed(lines)), 1 << 20) is None
 
 
-@needs_linux("an inherited file is told from a redirection through /proc")
-def test_a_host_may_give_each_stream_a_file_of_its_own():
-    command = shlex.join([*BOUNDRUN, "read", "a.py"])
-    with open("out", "w") as out, open("errors", "w") as errors:
-        script = f"{command} > copy; {command}; {command}; :"
-        subprocess.run(["bash", "-c", script], env=os.environ | ONE, stdout=out, stderr=errors)
-    assert Path("out").read_text().startswith(TEXT + "[boundrun] unchanged")
-
-
 def call(script, **options):
     script = script.replace("READ", shlex.join([*BOUNDRUN, "read"]))
     options.setdefault("stdout", subprocess.PIPE)
@@ -290,3 +281,14 @@ def test_a_subagent_and_its_parent_do_not_stand_in_for_each_other(transcript):
     assert [kind(env=CLAUDE), kind(name="b.py", env=CLAUDE)] == ["whole", "whole"]
     own.write_text('{"type": "assistant", "message": {"stop_reason": "end_turn"}}\n')
     assert [kind(env=CLAUDE), kind(name="b.py", env=CLAUDE)] == ["whole", "unchanged"]
+
+
+@needs_linux("an inherited file is told from a redirection through /proc")
+@pytest.mark.parametrize(("way", "then"), [("", "unchanged"), ("> copy", "whole")])
+def test_a_host_may_give_each_stream_a_file_of_its_own(transcript, way, then):
+    script = f"{shlex.join([*BOUNDRUN, 'read', 'a.py'])} {way}; :"
+    with open("out", "w") as out, open("errors", "w") as errors:
+        subprocess.run(["bash", "-c", script], env=os.environ | CLAUDE, stdout=out, stderr=errors)
+    result = {"content": [{"type": "tool_result", "content": TEXT}]}
+    transcript.write_text(json.dumps({"type": "user", "message": result}) + "\n")
+    assert kind(env=CLAUDE) == then

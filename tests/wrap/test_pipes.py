@@ -156,6 +156,7 @@ def test_the_note_survives_where_the_host_would_cut(route):
         route.start("suite | grep -v Error", stdout=file).wait()
     printed = Path("output").read_text()
     assert len(printed) <= 8000 and "`suite` ended with exit 3" in printed and ERROR in printed
+    assert as_json("stats", "--json")["totals"]["printed_bytes"] == len(printed)  # the note counts once
 
 
 @pytest.mark.parametrize("route", [("codex", "bash")], indirect=True)
