@@ -2,6 +2,8 @@
 
 import os
 
+from boundrun.base.files import text_or_empty
+
 
 def working_folder() -> str:
     try:
@@ -28,3 +30,17 @@ def project_of(folder: str) -> str:
 def resolved(folder: str, within: str | None) -> str:
     """The folder as a command that runs in it would see it."""
     return os.path.realpath(os.path.join(folder, within or ""))
+
+
+def main_tree_of(project: str) -> str:
+    """The work tree to which a linked one belongs; any other project is its own."""
+    link = os.path.join(project, ".git")
+    own = text_or_empty(link).removeprefix("gitdir:").strip() if os.path.isfile(link) else ""
+    common, trees = os.path.split(os.path.dirname(os.path.normpath(os.path.join(project, own))))
+    return os.path.dirname(common) if own and (os.path.basename(common), trees) == (".git", "worktrees") else project
+
+
+def folders_up(folder: str, top: str) -> list[str]:
+    """From the folder to `top`, or else to the root, both included."""
+    parent = os.path.dirname(folder)
+    return [folder] if folder in (top, parent) else [folder, *folders_up(parent, top)]

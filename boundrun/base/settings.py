@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 PROJECT_FILE = ".boundrun.toml"
 MAX_FILE_BYTES = 1_000_000
 BYTES_PER_TOKEN = 4
+LEAST_BUDGET = 100
 
 MEANINGS = {
     "budget": "most tokens that a run may print, at 4 bytes each",
@@ -49,7 +50,7 @@ MEANINGS = {
     "keep_mb": "megabytes of logs that are kept in all",
     "max_log_mb": "megabytes of one log; past that its start and end are kept",
 }
-_LEAST = {"budget": 100, "brief_budget": 100, "max_log_mb": 1}
+_LEAST = {"budget": LEAST_BUDGET, "brief_budget": LEAST_BUDGET, "max_log_mb": 1}
 # These reach beyond one project, so a cloned repository has no say in them.
 _USER_ONLY = ("keep_days", "keep_mb", "max_log_mb")
 # What a project may ask for, unless the user's own value goes further. A shorter deadline ends ordinary commands,

@@ -7,10 +7,12 @@ from boundrun.base.text import printable
 from boundrun.cli.arguments import Parser
 from boundrun.cli.output import emit, emit_json, emit_table
 from boundrun.hosts import HOSTS, host_called
+from boundrun.hosts.host import Host
 from boundrun.setup import launchers
 from boundrun.setup.changes import Change, Changes
 from boundrun.setup.plan import Target, is_found, targets
 from boundrun.setup.scope import Scope
+from boundrun.setup.versions import version_finding
 
 _EXAMPLES = """\
   boundrun init
@@ -54,7 +56,9 @@ def main(arguments: list[str]) -> int:
     if not args.dry_run:
         changes.apply([host_called(name).folder() for name in HOSTS])
         launchers.renew(plan.edits)
-    notes = (plan.removal_notes if changes.pending else []) if args.remove else [*plan.notes, _CREDENTIALS]
+    notes = (
+        (plan.removal_notes if changes.pending else []) if args.remove else [*_version(host), *plan.notes, _CREDENTIALS]
+    )
     if args.json:
         made = [{"file": each.edit.path, "action": each.action, "diff": each.diff()} for each in changes.pending]
         about = {"host": host.name, "scope": scope.name, "remove": args.remove, "dry_run": args.dry_run}
@@ -65,6 +69,11 @@ def main(arguments: list[str]) -> int:
         lines.append(_outcome(target, args.remove, bool(changes.pending)))
     emit("".join(printable(line) + "\n" for line in (*lines, *(f"- {note}" for note in notes))))
     return 0
+
+
+def _version(host: Host) -> list[str]:
+    found = version_finding(host)
+    return [f"{found.message}{f': {found.remedy}' * bool(found.remedy)}."] if found else []
 
 
 def _describe(scope: Scope, changes: list[Change], dry_run: bool) -> list[str]:

@@ -4,7 +4,6 @@ import argparse
 
 from boundrun.base import jsontext
 from boundrun.base.settings import MEANINGS, Settings
-from boundrun.base.text import MOST_VIEW_BYTES
 from boundrun.capture.ancestry import is_diverted
 from boundrun.cli.arguments import Parser, line_range
 from boundrun.cli.output import complain, emit
@@ -49,8 +48,10 @@ def main(arguments: list[str]) -> int:
     for problem in settings.problems:
         complain(f"setting ignored: {problem}")
     source = Source(args.file, settings.redact)
-    room = settings.budget_bytes if args.budget else MOST_VIEW_BYTES
-    views = Views(source, room, settings.budget_bytes, ["--redact"] * bool(args.redact) + ["--json"] * args.json)
+    room = settings.budget_bytes if args.budget else identity.view_bytes(settings.folder)
+    views = Views(
+        source, room, min(room, settings.budget_bytes), ["--redact"] * bool(args.redact) + ["--json"] * args.json
+    )
     if view := _asked_part(args, source, views):
         emit(_printed(view, source, args.json))
     else:
@@ -66,7 +67,8 @@ def _print_file(args: argparse.Namespace, source: Source, views: Views, settings
         view = View("unchanged" if memory.text == source.text else "diff", change) if change else None
     view = view or (views.whole() if args.full else views.first_read())
     printed = _printed(view, source, args.json)
-    is_cut = identity.would_cut(identity.current()[0], False, len(printed.encode()), lambda: [printed.encode()])
+    cut = identity.cut_in_force(identity.current()[0], settings.folder)
+    is_cut = cut and cut.takes_from(False, len(printed.encode()), lambda: [printed.encode()])
     if emit(printed) and memory and view.kind in ("whole", "diff") and not is_cut:
         is_sure = delivery.is_all_of_its_call(identity.current()[1] or "")
         memory.keep(source.text, view.kind != "whole", unconfirmed="" if is_sure else printed)

@@ -11,7 +11,7 @@ from boundrun.base import jsontext
 from boundrun.base.errors import UsageError, reason
 from boundrun.base.lead import LONGEST_BYTES
 from boundrun.base.settings import Settings
-from boundrun.base.text import CUT, MOST_VIEW_BYTES
+from boundrun.base.text import CUT
 from boundrun.base.words import counted
 from boundrun.capture.signals import die_of
 from boundrun.cli.arguments import Parser, count, line_range, seconds
@@ -97,7 +97,7 @@ def main(arguments: list[str]) -> int:
 class _Viewer:
     def __init__(self, args: argparse.Namespace, record: Record, settings: Settings, conversation: str | None) -> None:
         self._args, self._record, self._settings, self._conversation = args, record, settings, conversation
-        self._log = Log(record)
+        self._log, self._bound = Log(record), identity.view_bytes(settings.folder)
         self._search = None if args.grep is None else viewing.Search(args.grep, args.ignore_case, args.context)
 
     def show(self) -> int:
@@ -119,7 +119,7 @@ class _Viewer:
         ):
             from boundrun.show.summaries import wide_summary
 
-            result = wide_summary(self._record, log, self._settings, args.json)
+            result = wide_summary(self._record, log, self._settings, args.json, self._bound)
             emit_json(result.as_dict()) if args.json else emit(result.summary)
             self._note_look(log.size)
         else:
@@ -188,7 +188,7 @@ class _Viewer:
                 *["-C", str(args.context)] * bool(args.context),
             ]
         options = shlex.join(words)
-        taken, next_line = viewing.within_bound(rows, args.json, reserved=len(jsontext.dumps(options)))
+        taken, next_line = viewing.within_bound(rows, args.json, self._bound - len(jsontext.dumps(options)))
         more = f"boundrun show {record.id} --lines {next_line}-{last} {options}".rstrip() if next_line else None
         if args.json:
             emit_json({"id": record.id, "lines": [row.as_dict() for row in taken], "more": more})
@@ -197,7 +197,7 @@ class _Viewer:
         if cut := next((row for row in taken if row.cut), None):
             emit(f"[boundrun] a long line is cut. Whole: boundrun show {record.id} --lines {cut.number} --raw\n")
         if more:
-            emit(f"[boundrun] stopped at {MOST_VIEW_BYTES:,} bytes. More: {more}\n")
+            emit(f"[boundrun] stopped at {self._bound:,} bytes. More: {more}\n")
         elif args.grep is not None and not taken:
             emit(f"[boundrun] no line of run {record.id} matches\n")
 
@@ -214,7 +214,7 @@ class _Viewer:
     def _show_causes(self) -> None:
         from boundrun.show.causes import listing
 
-        record, room = self._record, MOST_VIEW_BYTES - viewing.ROOM_FOR_NOTES
+        record, room = self._record, self._bound - viewing.ROOM_FOR_NOTES
         reading = Output(record, self._settings, self._log.chunks).read()
         causes, taken, more = reading.listed_causes(), [], None
         for number, line in listing(reading, max(self._args.causes, 1)):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import stat
 
+from boundrun.base.project import working_folder
 from boundrun.capture.ancestry import is_diverted
 from boundrun.cli.output import Printed
 from boundrun.hosts import host_called, identity
@@ -24,9 +25,9 @@ def count_look(kind: str, record: Record) -> None:
     """What was printed about a run later. A filter behind us may drop some of it, which we cannot see."""
     if _may_reach_a_model():
         host, conversation = identity.current()
-        cut = identity.cut_of(host or record.host, False) or identity.HIGHEST_CUT
+        cut = identity.cut_in_force(host or record.host, working_folder()) or identity.HIGHEST_CUT
         paid_by = Record(**vars(record) | {"conversation": conversation or record.conversation})
-        ledger.note(kind, paid_by, printed=min(Printed.bytes, cut))
+        ledger.note(kind, paid_by, printed=min(Printed.bytes, cut.size))
 
 
 def count_read(folder: str, file_bytes: int) -> None:

@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import os
 
+from boundrun.base.text import MOST_VIEW_BYTES
 from boundrun.hosts import HOSTS, host_called
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-
-    from boundrun.hosts.host import Cut
+from boundrun.hosts.host import Cut
 
 # The lowest and the highest of the hosts' usual cuts, for when the host is not known: no saving may be overstated.
-_LOWEST_CUT, _LOWEST_CUT_IF_FAILED, HIGHEST_CUT = 30_000, 10_000, 51_200
+LOWEST_CUT, HIGHEST_CUT = Cut(30_000, if_failed=10_000), Cut(51_200)
+_LEAST_VIEW_BYTES = 1600  # below this, the way on would leave no room for a line
 
 
 def current() -> tuple[str | None, str | None]:
@@ -32,30 +29,20 @@ def variables() -> list[str]:
     return [HOSTS[host].mark] if host else []
 
 
-def _cut(host: str | None) -> Cut | None:
-    return host_called(host).cut if host and host in HOSTS else None
+def cut_in_force(name: str | None, folder: str) -> Cut | None:
+    """For a command in this folder. It reads the host's settings, so a short run does not ask."""
+    if not name or name not in HOSTS:
+        return None
+    host = host_called(name)
+    if not host.has("config"):
+        return host.cut
+    from boundrun.hosts.client import client_of
+
+    cut: Cut = host.module("config").cut_in(client_of(host, folder))
+    return cut
 
 
-def cut_of(host: str | None, failed: bool) -> int | None:
-    """The size past which the host cuts a command's output."""
-    cut = _cut(host)
-    return None if cut is None else cut.if_failed if failed else cut.size
-
-
-def would_cut(host: str | None, failed: bool, size: int, chunks: Callable[[], Iterable[bytes]]) -> bool:
-    if (cut := _cut(host)) is None:
-        return False
-    return size > (cut.if_failed if failed else cut.size) or bool(
-        cut.lines and sum(chunk.count(b"\n") for chunk in chunks()) > cut.lines
-    )
-
-
-def delivered(host: str | None, failed: bool, size: int, lines: int) -> int:
-    """The bytes of an output that would have reached the model without boundrun."""
-    if (cut := _cut(host)) is None:
-        return min(size, _LOWEST_CUT_IF_FAILED if failed else _LOWEST_CUT)
-    if cut.preview and not failed and size > cut.size:
-        return cut.preview
-    if lines > cut.lines > 0:
-        size = size * cut.lines // lines
-    return min(size, cut.if_failed if failed else cut.size)
+def view_bytes(folder: str) -> int:
+    """The most that `show` and `read` print at once."""
+    cut = cut_in_force(current()[0], folder)
+    return max(min(MOST_VIEW_BYTES, cut.room(failed=False)), _LEAST_VIEW_BYTES) if cut else MOST_VIEW_BYTES

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from boundrun.base.settings import BYTES_PER_TOKEN, LEAST_BUDGET
 from boundrun.capture.sink import Sink
 from boundrun.hosts import identity
 from boundrun.runner.digest import Output
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from boundrun.base.settings import Settings
     from boundrun.capture.supervise import Outcome
     from boundrun.history.hindsight import Hindsight
+    from boundrun.hosts.host import Cut
     from boundrun.runner.digest import Digest
     from boundrun.store.record import Record
 
@@ -34,10 +36,22 @@ class OpenRun:
     """
 
     printed = passed_on = 0
-    counts_itself = False
+    counts_itself = is_automatic = False
 
     def __init__(self, record: Record, settings: Settings, sink: Sink, notes: Sequence[str] = ()) -> None:
         self.record, self.settings, self.sink, self.notes = record, settings, sink, notes
+        self._cut: Cut | None = None
+
+    def cut(self) -> Cut | None:
+        """The host's, as the user has set it."""
+        self._cut = self._cut or identity.cut_in_force(self.record.host, self.settings.folder)
+        return self._cut
+
+    def fit_the_cut(self) -> None:
+        """Lowers the budget to what the host lets through, unless it was chosen for a run that was asked for."""
+        if (self.is_automatic or "budget" not in self.settings.origins) and (cut := self.cut()):
+            fitting = max(cut.room(failed=True) // BYTES_PER_TOKEN, LEAST_BUDGET)
+            self.settings = self.settings.but(budget=min(self.settings.budget, fitting))
 
 
 def open_run(record: Record, settings: Settings) -> OpenRun:
@@ -75,6 +89,8 @@ def end(
     Without an `outcome` it is a log from elsewhere, and is compared with no other. The log stays open for reading.
     `knows_files` says that the project's files are still as the command saw them.
     """
+    if run.sink.seen > SHORT_BYTES and not run.record.piped:
+        run.fit_the_cut()
     record, settings = run.record, run.settings
     first, last = _take_outcome(record, outcome) if outcome else ([], [])
     all_notes = [*first, *run.notes, *notes, *last, *_close_log(record, run.sink)]
@@ -157,4 +173,5 @@ def _save(run: OpenRun, told: Digest | None, rerun_of: Record | None) -> None:
 
 def baseline_of(run: OpenRun, failed: bool) -> int:
     """What the host would have delivered of the output."""
-    return identity.delivered(run.record.host, failed, run.sink.seen, run.record.lines)
+    cut = (run.sink.seen > SHORT_BYTES and run.cut()) or identity.LOWEST_CUT
+    return cut.delivered(failed, run.sink.seen, run.record.lines)

@@ -21,6 +21,7 @@ class Progress:
     """Ever rarer notes, within a quarter of the budget. On a terminal each replaces the last."""
 
     def __init__(self, run: OpenRun, enabled: bool) -> None:
+        run.fit_the_cut()
         self._record, self._settings, self._sink, self._enabled = run.record, run.settings, run.sink, enabled
         self._notes: list[str] = []
         self._spent = 0

@@ -22,6 +22,7 @@ from boundrun.setup import prefix, startup_file
 from boundrun.setup.allow_rules import blanket_rule, covers_any_command
 from boundrun.setup.plan import Target, is_found, targets
 from boundrun.setup.sample import ERROR, OUTPUT, STATUS, Sample
+from boundrun.setup.versions import version_finding
 from boundrun.store import faults, temporary_folder
 
 _FAULT_IS_CURRENT_S = 24 * 3600
@@ -39,7 +40,7 @@ def all_checks(hosts: list[Host]) -> Iterator[tuple[str, Finding]]:
             yield from ((f"{host.name} ({target.scope.name})", finding) for finding in _set_up(target, state, detail))
         if any(state in ("set up", "out of date") for _, state, _ in states):
             is_any_set_up = True
-            yield from ((host.name, finding) for finding in _faults(host))
+            yield from ((host.name, finding) for finding in (version_finding(host), *_faults(host)) if finding)
         elif is_found(host):
             yield host.name, Finding("note", "found, but not set up", f"run `{states[0][0].scope.command(host.name)}`")
         rules = states[0][0].setup.allow_rules()

@@ -5,7 +5,6 @@ import re
 
 from boundrun.base import jsontext
 from boundrun.base.settings import BYTES_PER_TOKEN, Settings
-from boundrun.base.text import MOST_VIEW_BYTES
 from boundrun.runner.digest import Output, digest
 from boundrun.runner.result import Result, result_of
 from boundrun.store.reading import Log
@@ -14,24 +13,24 @@ from boundrun.store.record import Record
 _GAP = re.compile(r"(?m)(?<=^\[\.\.\. )(\d+)-(\d+)")
 
 
-def wide_summary(record: Record, log: Log, settings: Settings, as_json: bool) -> Result:
+def wide_summary(record: Record, log: Log, settings: Settings, as_json: bool, bound: int) -> Result:
     def within(budget: int) -> Result:
         output = Output(record, settings.but(budget=budget, quiet=False), log.chunks)
         return result_of(record, digest(output, with_causes=as_json, wide=True), settings.redact)
 
-    budget, record.bytes = MOST_VIEW_BYTES // BYTES_PER_TOKEN, log.size
+    budget, record.bytes = bound // BYTES_PER_TOKEN, log.size
     if not as_json:
         return within(budget)
     result = within(budget // 2)
-    if _excess(result) > 0:  # JSON's escapes take up to three bytes for one
+    if _size(result) > bound:  # JSON's escapes take up to three bytes for one
         result = within(budget // 6)
-    while _excess(result) > 0 and result.causes:
+    while _size(result) > bound and result.causes:
         result.causes.pop()
     return result
 
 
-def _excess(result: Result) -> int:
-    return len(jsontext.dumps(result.as_dict())) + 1 - MOST_VIEW_BYTES
+def _size(result: Result) -> int:
+    return len(jsontext.dumps(result.as_dict())) + 1
 
 
 def summary_of_part(record: Record, log: Log, settings: Settings, start: int, stop: int, first: int) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from boundrun.base import jsontext
 from boundrun.base.clean import clean_lines
 from boundrun.base.errors import UsageError
-from boundrun.base.text import CUT, MOST_VIEW_BYTES, fit, marked
+from boundrun.base.text import CUT, fit, marked
 from boundrun.summary.scan.pieces import pieces
 
 ROOM_FOR_NOTES = 300
@@ -88,9 +88,9 @@ def rows(chunks: Iterable[bytes], first: int, redact: bool, search: Search | Non
         first += len(lines)
 
 
-def within_bound(rows: Iterable[Row], as_json: bool, reserved: int = 0) -> tuple[list[Row], int | None]:
+def within_bound(rows: Iterable[Row], as_json: bool, bound: int) -> tuple[list[Row], int | None]:
     """The rows that fit, and the line at which to go on if some did not."""
-    room = MOST_VIEW_BYTES - ROOM_FOR_NOTES - reserved
+    room = bound - ROOM_FOR_NOTES
     taken: list[Row] = []
     for row in rows:
         if not taken and _size(row, as_json) > room:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 
-from boundrun.base.settings import BYTES_PER_TOKEN, Settings, is_off
+from boundrun.base.settings import Settings, is_off
 from boundrun.base.shell import Command, as_argv, commands_in, commands_of
 from boundrun.capture.supervise import Outcome
-from boundrun.hosts.identity import cut_of, would_cut
 from boundrun.runner.digest import Digest, Output, digest
 from boundrun.runner.ending import OpenRun, end, taken_in
 from boundrun.store.record import Record
@@ -23,16 +22,14 @@ if TYPE_CHECKING:
 
 _OURS = ("boundrun", "br")
 _STARTERS = ("uv", "uvx", "pipx", "poetry", "pdm", "timeout", "nice", "sudo", "xargs", "python")
-_BELOW_THE_CUT = 1000
 
 
-def settings_for(host: str, argv: list[str], folder: str | None = None) -> Settings | None:
+def settings_for(argv: list[str], folder: str | None = None) -> Settings | None:
     """None for a command that is to be left alone."""
     settings = Settings(folder=folder)
     if not settings.routes_act or opts_out(argv, settings):
         return None
-    fitting = ((cut_of(host, failed=True) or 0) - _BELOW_THE_CUT) // BYTES_PER_TOKEN
-    return settings.but(budget=min(settings.budget, fitting), quiet=False)
+    return settings.but(quiet=False)
 
 
 def opts_out(argv: list[str], settings: Settings) -> bool:
@@ -55,12 +52,13 @@ def _opts_out(command: Command, settings: Settings) -> bool:
 def summary_of_finished(host: str, call: Finished) -> str | None:
     """For hosts that run the command themselves and hand us its output."""
     argv = as_argv(call.command)
-    if (settings := settings_for(host, argv, call.folder)) is None:
+    if (settings := settings_for(argv, call.folder)) is None:
         return None
     chunks, note, is_watched = call.chunks, bytearray(), "|" in call.command and has_watched_pipeline(call.command)
     if is_watched:
         chunks = _without_note(chunks, note)
     run = taken_in(Record(argv=argv, host=host, conversation=call.conversation), settings, chunks)
+    run.is_automatic = True
     with run.sink:
         summary = conclude(run, Outcome(call.exit), spent=len(note), is_watched=is_watched)
     return summary and summary + note.decode(errors="replace")
@@ -102,19 +100,9 @@ def conclude(
 
     def tell(output: Output, hindsight: Hindsight | None) -> Digest | None:
         record, settings, sink = run.record, run.settings, run.sink
-        size = sink.seen + spent * is_watched
-        is_short = sink.seen <= SHORT_BYTES
-        is_cut = (
-            may_replace
-            and not is_short
-            and (
-                sink.dropped
-                or (settings.summarize_cut and would_cut(record.host, bool(record.exit), size, sink.chunks))
-            )
-        )
-        may_be_a_report = (
-            may_replace and not is_watched and settings.summarize_tools and bool(record.id) and not sink.failure
-        )
+        is_short, has_log = sink.seen <= SHORT_BYTES, bool(record.id) and not sink.failure
+        is_cut = may_replace and not is_short and _is_better_than_the_cut(run, has_log)
+        may_be_a_report = may_replace and not is_watched and settings.summarize_tools and has_log
         is_worth_reading = (may_be_a_report and not is_short) or (hindsight and output.says())
         if not is_cut and (not is_worth_reading or asks_for_content(record.argv, settings)):
             return None
@@ -126,3 +114,11 @@ def conclude(
     run.record.exit = outcome.exit
     told = end(run, None if is_watched else outcome, tell, notes, spent)
     return told.text if told else None
+
+
+def _is_better_than_the_cut(run: OpenRun, has_log: bool) -> bool:
+    """Without a log, a summary would take away the copy that the host would have kept."""
+    cut, failed, sink = run.cut(), bool(run.record.exit), run.sink
+    if not cut or not (run.settings.summarize_cut or sink.dropped) or (cut.leaves_copy(failed) and not has_log):
+        return False
+    return cut.takes_from(failed, sink.seen, sink.chunks)

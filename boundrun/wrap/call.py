@@ -37,7 +37,7 @@ def call_in(name: str, argv: list[str]) -> Call | None:
     if (script := shell.script_in(argv[at])) is None or background.is_marked(conversation or "", script.command):
         return None
     record = Record(argv=as_argv(script.command), host=name, conversation=conversation)
-    if (settings := settings_for(name, record.argv)) is None or not _goes_to_the_model(host):
+    if (settings := settings_for(record.argv)) is None or not _goes_to_the_model(host):
         return None
     call = Call(record, settings, argv, shell.WRAPS_WHOLE and not os.isatty(1))
     if shell.STARTUP or "|" in script.command:
@@ -68,7 +68,7 @@ def _of_old_shim(host: Host, conversation: str | None, argv: list[str]) -> Call 
 
     if is_lasting(argv) or not writes_to_the_caller_of(host.call_variable):
         return None
-    settings = settings_for(host.name, argv)
+    settings = settings_for(argv)
     return (
         Call(Record(argv=argv, host=host.name, conversation=conversation), settings, argv, True) if settings else None
     )

@@ -6,7 +6,6 @@ import os
 import stat
 
 from boundrun.base.files import write_all
-from boundrun.hosts.identity import would_cut
 from boundrun.runner.progress import Progress
 from boundrun.summary.plain import SHORT_BYTES
 from boundrun.wrap.recognise import TOOL_KINDS, asks_for_content
@@ -108,4 +107,5 @@ class Delivery:
             return False
         is_content = reading.is_content or asks_for_content(record.argv, settings)
         is_tool = settings.summarize_tools and not is_content and not kinds.isdisjoint(TOOL_KINDS)
-        return is_tool or (settings.summarize_cut and would_cut(record.host, False, self._sink.seen, list))
+        cut = self._run.cut() if settings.summarize_cut else None
+        return is_tool or bool(cut and cut.takes_from(False, self._sink.seen, self._sink.chunks))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from functools import partial
+from itertools import chain
 
 from boundrun.base.settings import Settings
 from boundrun.base.text import fit, printable
@@ -29,6 +30,7 @@ OPENING = "[boundrun] `"
 _LEAST_BYTES = 160  # a run's status and its way back
 _COMMAND_BYTES, _REMARK_BYTES = 80, 300
 _SEEN_BYTES = 1 << 20  # of the call's output: no host delivers more
+_LABEL_BYTES = 100  # a host may count its own lines on the status too
 _ALARMS = (b"fail", b"error", b"not ok")  # a tool that exits 0 after failures says so at its end
 
 
@@ -68,6 +70,23 @@ def note_on(shape: Shape, channel: int, call: Sink, outcome: Outcome, room: int)
         room -= len(texts[-1].encode())
         seen += texts[-1].encode()
     return "\n" * (any(texts) and call.last(1) not in (b"", b"\n")) + "".join(texts)
+
+
+def beside_the_output(note: str, call: OpenRun, failed: bool) -> str:
+    """The note, or only its statuses and ways back, or nothing: it must not make the host cut what would fit."""
+    import re
+
+    cut, sink = call.cut(), call.sink
+    if not cut or cut.takes_from(failed, sink.seen, sink.chunks):
+        return note
+
+    def fits(text: str) -> bool:
+        added = text.encode() + bytes(_LABEL_BYTES)
+        return not cut.takes_from(failed, sink.seen + len(added), lambda: chain(sink.chunks(), [added]))
+
+    ours = (line for line in note.splitlines(keepends=True) if line.startswith("[boundrun] "))
+    short = "\n" * note.startswith("\n") + "".join(re.sub(r" `[^`]*` left out:$", "", line) for line in ours)
+    return next(filter(fits, (note, short)), "")
 
 
 def _reported(shape: Shape, channel: int, call: Outcome) -> list[_Tapped]:

@@ -24,6 +24,7 @@ def summary_of_result(host: str, result: ToolAnswered, settings: Settings) -> st
     record = Record(argv=[result.tool], host=host, conversation=result.conversation)
     lines = (_in_lines(line) if len(line) > _LONG_LINE else line for line in text.split("\n"))
     run = taken_in(record, settings.but(quiet=False), ["\n".join(lines).encode(errors="replace")])
+    run.is_automatic = True
     with run.sink as sink:
         told = end(
             run, None, lambda output, _: digest(output) if record.id and not (sink.failure or sink.dropped) else None

@@ -34,6 +34,7 @@ def shim(host: str, program: str, argv: list[str]) -> None:
         try:
             signals.call_witness()
             run = open_run(call.record, call.settings)
+            run.is_automatic = True
             delivery = Delivery(run, may_hold=call.is_whole)
             outcome = Supervisor(child, run.sink, signals, 0, 0).wait(delivery.on_time)
             status = outcome.exit or 0
@@ -51,11 +52,14 @@ def _deliver(call: Call, run: OpenRun, outcome: Outcome, delivery: Delivery) -> 
     try:
         notes, spent = delivery.so_far()
         if call.shape:
-            from boundrun.wrap.note import note_on
+            from boundrun.wrap.note import beside_the_output, note_on
 
+            if run.sink.seen > SHORT_BYTES:
+                run.fit_the_cut()
             # Half, where a summary of the rest may need room too.
             room = (run.settings.budget_bytes - spent) // (1 if run.sink.seen <= SHORT_BYTES else 2)
             note = note_on(call.shape, call.channel, run.sink, outcome, room)
+            note = note and beside_the_output(note, run, bool(outcome.exit))
         spent += len(note.encode())
         summary = automatic.conclude(run, outcome, delivery.may_replace, notes, spent, is_watched=bool(call.shape))
     finally:
