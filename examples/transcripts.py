@@ -54,7 +54,8 @@ def conversation(name, prompt, steps, start, window=190_000):
             sizes = {"trigger": "auto", "preTokens": cached + fresh, "postTokens": 9000}
             add("system", subtype="compact_boundary", compactMetadata=sizes)
             cached, fresh = FIXED_TOKENS, 9000
-        elif number % 80 == 45:  # the cache has expired
+        elif number % 80 == 45:  # a break, in which the cache expires
+            start += timedelta(minutes=20)
             cached, fresh = 0, cached + fresh
         usage = {
             "input_tokens": 40,

@@ -1,6 +1,6 @@
 """True counts, and what adding up the transcripts' rows would have given instead."""
 
-from boundrun.audit.measures import Finding, added, all_calls, all_threads, token_counts, unlisted_calls
+from boundrun.audit.measures import Finding, added, all_calls, all_threads, token_counts, turns, unlisted_calls
 from boundrun.hosts.conversation import Conversation
 
 
@@ -8,7 +8,7 @@ def totals(conversations: list[Conversation]) -> dict[str, int]:
     """All as reported by the host. A turn is one API call."""
     return {
         "conversations": len(conversations),
-        "turns": sum(len(thread.calls) for thread in all_threads(conversations)),
+        "turns": turns(all_calls(conversations)),
         **token_counts(added(all_calls(conversations))),
         "compactions": sum(len(thread.compactions) for thread in all_threads(conversations)),
     }
@@ -22,7 +22,7 @@ def overcount(conversations: list[Conversation]) -> Finding:
     return {
         "basis": "reported",
         "rows": sum(conversation.usage_rows for conversation in conversations),
-        "calls": sum(len(thread.calls) for thread in all_threads(conversations)),
+        "calls": turns(all_calls(conversations)),
         "raw_tokens": raw_tokens,
         "tokens": tokens,
         "factor": round(raw_tokens / tokens, 2) if tokens else None,

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
-from boundrun.audit import counts, money, profile, rent, replay, saving, setup, split, transcripts
+from boundrun.audit import advice, bill, counts, money, profile, rent, replay, saving, setup, split, transcripts
 from boundrun.audit.estimate import Estimator
 from boundrun.base import dates
 from boundrun.base.errors import UsageError, reason
@@ -55,9 +55,12 @@ def gather(
         )
     conversations = reading.conversations
     weights = weights_of(settings)
+    ledger = bill.ledger(conversations, weights)
     found: dict[str, Any] = {
         "totals": counts.totals(conversations),
-        "basis": {"totals": "reported"},  # every other section has its own
+        "basis": {"totals": "reported", "bill": "estimated", "advice": "estimated"},  # the others have their own
+        "bill": bill.parts(ledger),
+        "advice": advice.advice(conversations, weights, ledger),
         "overcount": counts.overcount(conversations),
         "profile": profile.profile(conversations, weights),
         "money": money.money(conversations, args.provider),

@@ -1,6 +1,6 @@
 """The small sums that several findings share."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from statistics import fmean, quantiles
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from boundrun.hosts.conversation import Call, Conversation, Thread, Usage, Weights
 
 Finding = dict[str, Any]
+FIVE_MINUTES, HOUR = 300, 3600  # how long the cache keeps a prompt, by the kind of write
 
 
 def all_threads(conversations: list[Conversation]) -> Iterator[Thread]:
@@ -19,7 +20,14 @@ def all_calls(conversations: list[Conversation]) -> Iterator[Call]:
 
 
 def unlisted_calls(conversations: list[Conversation]) -> list[Call]:
-    return [c.unlisted_call for thread in all_threads(conversations) for c in thread.compactions if c.unlisted_call]
+    """Those that the hosts leave out of their totals."""
+    summarising = (each.unlisted_call for thread in all_threads(conversations) for each in thread.compactions)
+    return [*filter(None, summarising), *(each for call in all_calls(conversations) for each in call.unlisted)]
+
+
+def turns(calls: Iterable[Call]) -> int:
+    """The number of API calls."""
+    return sum(not call.continues for call in calls)
 
 
 def added(calls: Iterable[Call]) -> Usage:
@@ -50,12 +58,17 @@ def fresh_rate(usage: Usage, weights: Weights) -> float:
     return (usage.input + written) / fresh if fresh else 1.0
 
 
+def gap_between(before: Call, after: Call) -> float | None:
+    return after.time - before.time if 0 < before.time <= after.time else None
+
+
 def context_ends(thread: Thread) -> list[int]:
     """For each result, the index of the first call that is no longer sent it."""
-    # A result follows a call, so one at a compaction's own position came before that compaction.
+    # A tool's result follows a call, so one at a compaction's own position came before that compaction.
     ends = sorted(compaction.at for compaction in thread.compactions)
     ends.append(len(thread.calls) + 1)  # the open context, told apart from a compaction after the last call
-    return [ends[min(bisect_left(ends, result.at), len(ends) - 1)] for result in thread.results]
+    places = ((bisect_right if one.follows_compaction else bisect_left)(ends, one.at) for one in thread.results)
+    return [ends[min(place, len(ends) - 1)] for place in places]
 
 
 def share(part: float, whole: float) -> float:

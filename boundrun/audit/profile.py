@@ -7,12 +7,24 @@ from heapq import nlargest
 from itertools import accumulate, pairwise
 from operator import itemgetter
 
-from boundrun.audit.measures import Finding, added, all_calls, all_threads, fresh_rate, share, spread, token_counts
+from boundrun.audit.measures import (
+    FIVE_MINUTES,
+    HOUR,
+    Finding,
+    added,
+    all_calls,
+    all_threads,
+    fresh_rate,
+    gap_between,
+    share,
+    spread,
+    token_counts,
+    turns,
+)
 from boundrun.hosts.conversation import Call, Conversation, Thread, Weights
 
 LEAST_BUST_TOKENS = 10_000
 LISTED = 5
-_FIVE_MINUTES, _HOUR = 300, 3600
 _WEIGHED = (
     "weighted",
     "weighted_by_kind",
@@ -34,7 +46,7 @@ def profile(conversations: list[Conversation], weights: Weights) -> Finding:
         total = added(some)
         weighted = weights.of(total)
         tokens = total.context + total.output
-        return {"calls": len(some), "tokens": tokens, "weighted": round(weighted), "share": share(weighted, cost)}
+        return {"calls": turns(some), "tokens": tokens, "weighted": round(weighted), "share": share(weighted, cost)}
 
     by_model = defaultdict(list)
     for call in calls:
@@ -74,34 +86,30 @@ def profile(conversations: list[Conversation], weights: Weights) -> Finding:
     return {"basis": basis, "weights": dict(vars(weights)), **figures}
 
 
-def _gap(before: Call, after: Call) -> float | None:
-    return after.time - before.time if 0 < before.time <= after.time else None
-
-
 def _gaps(conversations: list[Conversation]) -> Finding:
     pairs = (pair for thread in all_threads(conversations) for pair in pairwise(thread.calls))
-    gaps = [gap for pair in pairs if (gap := _gap(*pair)) is not None]
+    gaps = [gap for pair in pairs if not pair[1].continues and (gap := gap_between(*pair)) is not None]
     return {
         "count": len(gaps),
         "seconds": spread(gaps),
-        "over_5m": sum(gap > _FIVE_MINUTES for gap in gaps),
-        "over_1h": sum(gap > _HOUR for gap in gaps),
+        "over_5m": sum(gap > FIVE_MINUTES for gap in gaps),
+        "over_1h": sum(gap > HOUR for gap in gaps),
     }
 
 
 def _cache_busts(conversation: Conversation, thread: Thread, weights: Weights) -> Iterator[Finding]:
     """Calls that paid again for most of what the call before had sent."""
     refills = {compaction.at for compaction in thread.compactions}
-    cached, lifetime = False, _FIVE_MINUTES
+    cached, lifetime = False, FIVE_MINUTES
     for index, (before, call) in enumerate(pairwise(thread.calls), 1):
         cached = cached or bool(before.usage.cache_read or before.usage.cache_write)
         if before.usage.cache_write:
-            lifetime = _HOUR if before.usage.cache_write_1h else _FIVE_MINUTES
+            lifetime = HOUR if before.usage.cache_write_1h else FIVE_MINUTES
         carried = min(before.usage.context, call.usage.context)
         lost = carried - call.usage.cache_read
         if not cached or index in refills or lost < LEAST_BUST_TOKENS or lost * 2 <= carried:
             continue
-        gap = _gap(before, call)
+        gap = gap_between(before, call)
         expired = gap is not None and gap > lifetime
         yield {
             "conversation": conversation.id,
@@ -133,7 +141,7 @@ def _prompts(conversation: Conversation, weights: Weights, whole: float) -> Iter
                 "conversation": conversation.id,
                 "time": prompt.time,
                 "text": prompt.text,
-                "calls": len(calls),
+                "calls": turns(calls),
                 "weighted": round(weighted),
                 "share": share(weighted, whole),
             }

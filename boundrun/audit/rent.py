@@ -23,6 +23,7 @@ REMEDIES = {
     "large read": "Read an outline or a range of lines.",
     "repeated read": "The same text was still in the context: refer to it, or read only what changed.",
     "broad search": "Narrow the pattern or the folder, or list the files' names first.",
+    "wordy hook": "Have it say less, or say it only when it has changed.",
     "retry loop": "It failed again with no edit seen between: reopen the log with boundrun show instead.",
     "read again after compaction": "Compact between tasks, and keep a note of what the files held.",
 }
@@ -141,6 +142,8 @@ def _patterns(results: list[ToolResult], ends: list[int]) -> Iterator[str | None
             yield "broad search"
         elif is_shell and oversize(result):
             yield "noisy command"
+        elif result.kind == "hook" and (repeat or oversize(result)):
+            yield "wordy hook"
         else:
             yield None
         if not result.failed and (result.kind == "edit" or (is_shell and _CHANGES.search(result.target))):

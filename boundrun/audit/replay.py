@@ -61,7 +61,7 @@ def replay(
     if any(number < 1 for number in (*windows, *evict_after)):
         raise ValueError("a window and a number of calls must be at least 1")
     threads = [thread for thread in all_threads(conversations) if thread.calls]
-    cost = _compaction_cost(threads)
+    cost = compaction_cost(threads)
     compactions = [compaction for thread in all_threads(conversations) for compaction in thread.compactions]
     waited = sum(cost.seconds if c.seconds is None else c.seconds for c in compactions)
 
@@ -110,7 +110,16 @@ def replay(
     }
 
 
-def _compaction_cost(threads: list[Thread]) -> CompactionCost:
+def saved_by_window(threads: list[Thread], weights: Weights, window: int, cost: CompactionCost) -> float:
+    recorded, replayed = Bill(weights), Bill(weights)
+    for thread in threads:
+        if any(call.usage.context > window for call in thread.calls):
+            _as_recorded(thread, recorded)
+            _with_window(thread, replayed, window, cost)
+    return recorded.weighted - replayed.weighted
+
+
+def compaction_cost(threads: list[Thread]) -> CompactionCost:
     summaries, afters, seconds = [], [], []
     reread_tokens = reread_calls = 0
     for thread in threads:

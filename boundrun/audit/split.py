@@ -1,6 +1,6 @@
 """Conversations before a date beside those after it."""
 
-from boundrun.audit.measures import Finding, added, all_calls, share, spread, token_counts
+from boundrun.audit.measures import Finding, added, all_calls, share, spread, token_counts, turns
 from boundrun.hosts.conversation import Conversation, Weights
 
 _REPORTED = ("input_tokens", "cache_read_tokens", "cache_write_tokens", "output_tokens", "calls", "wall_s")
@@ -21,7 +21,7 @@ def split(conversations: list[Conversation], weights: Weights, date: float) -> F
         start, end = min(times), max(times)
         straddling += start < date <= end
         usage = added(calls)
-        figures = {**token_counts(usage), "calls": len(calls), "wall_s": end - start, "weighted": weights.of(usage)}
+        figures = {**token_counts(usage), "calls": turns(calls), "wall_s": end - start, "weighted": weights.of(usage)}
         sides["before" if start < date else "after"].append(figures)
     before, after = _side(sides["before"]), _side(sides["after"])
     return {

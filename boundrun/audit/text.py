@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from boundrun.audit.advice import LARGE_SHARE
+from boundrun.audit.bill import UNEXPLAINED
 from boundrun.base.dates import moment
 from boundrun.base.files import with_tilde
 from boundrun.base.text import fit, printable
@@ -13,6 +15,8 @@ Finding = dict[str, Any]
 Lines = Iterator[str]
 
 _ROWS = 5
+_BEST_CHANGES = 3
+_LEAST_PART = 0.01  # of the cost, for a row of its own
 _LABEL_BYTES = 56
 _MEASURES = {
     "input_tokens": "uncached input",
@@ -34,7 +38,14 @@ _ASSUMED = {
 def sections(found: Finding, is_filtered: bool) -> list[list[str]]:
     """Each is a heading and its lines."""
     if found["totals"]["conversations"]:
-        parts = [_counts(found), _cost(found), _rent(found["rent"]), _saving(found["saving"])]
+        parts = [
+            _changes(found),
+            _bill(found),
+            _counts(found),
+            _cost(found),
+            _rent(found["rent"]),
+            _saving(found["saving"]),
+        ]
         parts += [render(found[name]) for name, render in (("replay", _replay), ("split", _split)) if name in found]
     else:
         parts = [_nothing(found, is_filtered)]
@@ -76,6 +87,40 @@ def _nothing(found: Finding, is_filtered: bool) -> Lines:
     yield from _some([f"  {path}" for path in found["looked_in"]], 2 * _ROWS)
 
 
+def _advice(advice: Finding) -> Lines:
+    yield f"{_percent(advice['share']):>8}  {advice['change']}"
+    basis = "A guess" if advice["is_guess"] else "Assumes"
+    parts = _names([_label(part) for part in advice["parts"]], 2) or "all parts"
+    yield f"{'':8}  Saves {advice['weighted']:,} ({parts}). {basis}: {advice['assumes']}."
+
+
+def _changes(found: Finding) -> Lines:
+    yield "The changes worth most, as shares of the cost (estimated; they overlap)"
+    for each in found["advice"][:_BEST_CHANGES]:
+        yield from _advice(each)
+    if not found["advice"]:
+        yield "  None was found that would save much."
+
+
+def _bill(found: Finding) -> Lines:
+    yield "The whole bill, in weighted tokens: uncached input tokens of the same price (estimated)"
+    *named, unexplained = found["bill"] or [{"part": UNEXPLAINED, "weighted": 0, "share": 0}]
+    shown = [each for each in named if each["share"] >= _LEAST_PART]
+    if len(small := named[len(shown) :]) > 1:
+        sums = {key: sum(each[key] for each in small) for key in ("weighted", "share")}
+        small = [{"part": f"{len(small)} smaller parts", **sums}]
+    rows = [(_percent(each["share"]), each["weighted"], _label(each["part"])) for each in (*shown, *small, unexplained)]
+    yield from _table(("share", "weighted", "part"), [*rows, ("", found["profile"]["weighted"], "all")], left=(2,))
+    if unexplained["share"] >= LARGE_SHARE:
+        yield "  Unexplained: prompts grew by more than anything in the transcripts accounts for."
+    large = {each["part"] for each in named if each["share"] >= LARGE_SHARE}
+    more = [a for a in found["advice"][_BEST_CHANGES:] if a["share"] >= LARGE_SHARE or large.intersection(a["parts"])]
+    if more:
+        yield "  More changes:"
+    for each in more:
+        yield from _advice(each)
+
+
 def _counts(found: Finding) -> Lines:
     totals, over, profile = found["totals"], found["overcount"], found["profile"]
     yield (
@@ -108,12 +153,12 @@ def _counts(found: Finding) -> Lines:
         )
     if (unlisted := over["unlisted"])["calls"]:
         tokens = sum(number for name, number in unlisted.items() if name.endswith("_tokens"))
-        yield f"  Not in these totals: {counted(unlisted['calls'], 'summarising call')} of {tokens:,} tokens in all."
+        yield f"  Not in these totals: {counted(unlisted['calls'], 'call')} for summaries or advice, {tokens:,} tokens."
 
 
 def _cost(found: Finding) -> Lines:
     profile, money = found["profile"], found["money"]
-    yield "Where the cost went (estimated, in weighted tokens)"
+    yield "The cost by context, model and prompt (estimated, in weighted tokens)"
     yield (
         f"  Calls above 200K of context {_percent(profile['share_above_200k'])}, "
         f"above 400K {_percent(profile['share_above_400k'])}. Subagents {_percent(profile['subagents']['share'])}."
@@ -128,7 +173,7 @@ def _cost(found: Finding) -> Lines:
         )
     if money["usd"] is not None:
         sellers = ", ".join(sorted({each["provider"] for each in money["models"]}))
-        beside = f", and ${money['unlisted_usd']:,.2f} for summarising calls" if money["unlisted_usd"] else ""
+        beside = f", and ${money['unlisted_usd']:,.2f} for calls outside the totals" if money["unlisted_usd"] else ""
         yield f"  Money: ${money['usd']:,.2f} at list prices ({sellers}){beside}."
     if money["unknown_models"]:
         yield f"  No price is known for {_names([_label(name) for name in money['unknown_models']])}: left out."

@@ -26,7 +26,7 @@ def is_read(result: Result) -> bool:
 
 def oversize(result: Result) -> int:
     """Reads and subagents' answers were asked for at their length, and a summary is already bounded."""
-    if result.kind not in ("shell", "search", "mcp") or result.is_summary:
+    if result.kind not in ("shell", "search", "mcp", "hook") or result.is_summary:
         return 0
     return max(0, tokens_of(result) - OVERSIZED_TOKENS)
 

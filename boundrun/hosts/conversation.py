@@ -5,7 +5,8 @@ from typing import Literal
 
 BYTES_PER_TOKEN = 4
 
-Kind = Literal["shell", "read", "search", "edit", "agent", "mcp", "other"]
+Kind = Literal["shell", "read", "search", "edit", "agent", "mcp", "hook", "other"]
+Origin = Literal["user", "model", "setup", "attachment", "hook"]  # setup: instructions, and lists of tools and skills
 
 
 @dataclass(slots=True)
@@ -30,16 +31,21 @@ class Usage:
 
 @dataclass(slots=True)
 class Call:
-    """One request to the model, counted once however often the transcripts repeat it."""
+    """One prompt that the model answered, counted once however often the transcripts repeat it."""
 
     time: float  # seconds since 1970; 0 if unknown
     model: str
     usage: Usage
     is_compaction: bool = False  # a summarising call that the host records like any other
+    continues: bool = False  # it is part of the API call before it, in which the server ran a tool and asked again
+    written: int = 0  # bytes of the reply in rows whose count of output was not final
+    unlisted: "tuple[Call, ...]" = ()  # what the server had done for it, such as advice, and left out of its usage
 
 
 @dataclass(slots=True)
 class ToolResult:
+    """What a tool answered, or a hook added."""
+
     at: int  # how many of the thread's calls came before it, so `calls[at]` is the first to be sent it
     tool: str  # the host's name for it
     kind: Kind
@@ -51,11 +57,23 @@ class ToolResult:
     host_cut: bool = False  # the host truncated it, or put a preview in its place
     is_summary: bool = False  # boundrun wrote it
     summary_bytes: int | None = None  # of a shell result: what boundrun would have delivered, if that was worked out
+    unsized: int = 0  # images and other blocks whose tokens cannot be told from their bytes
+    follows_compaction: bool = False  # a hook added it between a compaction and the next call
 
     @property
     def tokens(self) -> int:
         """An estimate."""
         return -(-self.bytes // BYTES_PER_TOKEN)
+
+
+@dataclass(slots=True)
+class Text:
+    """Whatever else entered the context."""
+
+    at: int  # as of a result
+    origin: Origin
+    bytes: int
+    unsized: int = 0
 
 
 @dataclass(slots=True)
@@ -87,6 +105,9 @@ class Thread:
     results: list[ToolResult] = field(default_factory=list)
     compactions: list[Compaction] = field(default_factory=list)
     prompts: list[Prompt] = field(default_factory=list)
+    texts: list[Text] = field(default_factory=list)
+    # If its history began before `calls`, in a parent or before the time asked for: the first prompt's size, or 0.
+    opening: int | None = None
 
 
 @dataclass(slots=True)

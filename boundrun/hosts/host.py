@@ -85,7 +85,7 @@ class Host:
     | work | `read(path, conversation, folder, work)`, for the brief |
     | transcript | `read(sources, lines, request)`, `first_fields(row)`, `usual_folders()`, `PROVIDER`, for the audit |
     | fixed_cost | `add_to(inventory, project, folder)` |
-    | status | `gauge_in(payload)`, for the status line, which follows the transcript through `rows` |
+    | status | `gauge_in(payload)`, for the status line, which follows the transcript through `rows`, `replies` |
     """
 
     def __init__(

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from boundrun.hosts.conversation import Damage, ToolResult
+from boundrun.hosts.conversation import Damage, Text, Thread, ToolResult
 from boundrun.hosts.results import encodable, measured
 from boundrun.hosts.results import label as label
-from boundrun.hosts.rows import ToolCall, ToolOutput, parse, time_of
+from boundrun.hosts.rows import Added, ToolCall, ToolOutput, parse, time_of
 
 Summarise = Callable[[ToolResult, str], int | None]
 
@@ -50,6 +50,14 @@ class Request:
         if result.kind == "shell" and self.summarise:
             result.summary_bytes = self.summarise(result, encodable(output.bare))
         return result
+
+    def add(self, thread: Thread, added: Added) -> None:
+        at = len(thread.calls)
+        if added.origin == "hook":
+            thread.results.append(result := self.result(at, *added.as_result()))
+            result.follows_compaction = bool(thread.compactions) and thread.compactions[-1].at == at
+        else:
+            thread.texts.append(Text(at, added.origin, len(added.text.encode(errors="replace")), added.unsized))
 
 
 @dataclass

@@ -27,7 +27,8 @@ def measured(call: ToolCall | None, output: ToolOutput) -> dict[str, Any]:
         "part": label(call.part),
         "failed": output.failed,
         "host_cut": output.cut,
-        "is_summary": call.kind == "shell" and by_boundrun,
+        "is_summary": call.kind in ("shell", "hook") and by_boundrun,
+        "unsized": output.unsized,
     }
 
 

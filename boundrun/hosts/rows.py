@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-    from boundrun.hosts.conversation import Kind
+    from boundrun.hosts.conversation import Kind, Origin
 
     Tokens = tuple[int, int, int, int, int]  # uncached input, cache reads, 5-minute writes, 1-hour writes, output
 
@@ -34,10 +34,26 @@ class ToolCall:
 class ToolOutput:
     """What came back: `seen` by the model, and `bare` of the host's wrapping."""
 
-    __slots__ = ("bare", "cut", "exit", "failed", "id", "seen")
+    __slots__ = ("bare", "cut", "exit", "failed", "id", "seen", "unsized")
 
-    def __init__(self, id: str, seen: str, bare: str, exit: int | None, *, failed: bool, cut: bool) -> None:
+    def __init__(
+        self, id: str, seen: str, bare: str, exit: int | None, *, failed: bool, cut: bool, unsized: int = 0
+    ) -> None:
         self.id, self.seen, self.bare, self.exit, self.failed, self.cut = id, seen, bare, exit, failed, cut
+        self.unsized = unsized
+
+
+class Added:
+    """What enters the context beside replies and results. `name` says which hook added it."""
+
+    __slots__ = ("name", "origin", "text", "unsized")
+
+    def __init__(self, origin: Origin, text: str, name: str = "", unsized: int = 0) -> None:
+        self.origin, self.text, self.name, self.unsized = origin, text, name, unsized
+
+    def as_result(self) -> tuple[ToolCall, ToolOutput]:
+        output = ToolOutput("", self.text, self.text, None, failed=False, cut=False)
+        return ToolCall("", "hook", {}, "hook", self.name), output
 
 
 def lines_of(path: str) -> Iterator[bytes]:
@@ -89,6 +105,21 @@ def text_of(content: object) -> str:
     if isinstance(content, str):
         return content
     return "\n".join(text for block in tables(content) if (text := string(block.get("text"))))
+
+
+def unsized_in(content: object) -> int:
+    """The blocks that are not text: images, documents, references to tools."""
+    return sum("text" not in block for block in tables(content)) if isinstance(content, list) else 0
+
+
+def strings_in(value: object) -> list[str]:
+    found, waiting = [], [value]
+    while waiting:
+        if isinstance(item := waiting.pop(), str):
+            found.append(item)
+        elif isinstance(item, dict | list):
+            waiting += reversed(item.values() if isinstance(item, dict) else item)
+    return found
 
 
 def exit_after(words: str, text: str) -> int | None:

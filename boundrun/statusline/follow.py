@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from typing import Any, BinaryIO
 
     from boundrun.hosts.host import Host
-    from boundrun.hosts.rows import Row
+    from boundrun.hosts.rows import Row, ToolOutput
 
 _BLOCK_BYTES = 1 << 20
 _SAMPLE_BYTES = 4096
@@ -28,15 +28,16 @@ class Follower:
     """What the rows up to `offset` say about the main agent's context."""
 
     def __init__(self, host: Host, saved: dict[str, Any] | None = None) -> None:
-        self._rows = host.module("rows")
+        self._rows, self._new_replies = host.module("rows"), host.module("replies").Replies
         self._start()
         if saved:
             vars(self.tally).update(saved["tally"])
-            vars(self).update(saved, tally=self.tally, seen=dict.fromkeys(saved["seen"].split()))
+            vars(self.replies).update(saved.get("replies", {}))
+            vars(self).update(saved, tally=self.tally, replies=self.replies, seen=dict.fromkeys(saved["seen"].split()))
 
     def saved(self) -> dict[str, Any]:
-        plain = {name: value for name, value in vars(self).items() if name != "_rows"}
-        return {**plain, "tally": vars(self.tally), "seen": " ".join(self.seen)}
+        plain = {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        return {**plain, "tally": vars(self.tally), "replies": vars(self.replies), "seen": " ".join(self.seen)}
 
     def _start(self) -> None:
         self.offset, self.fingerprint = 0, ""
@@ -44,12 +45,14 @@ class Follower:
         self.compacted_at, self.compacted_stamp = 0.0, ""
         self.seen: dict[str, None] = {}  # calls and results, which a transcript may repeat
         self.asked: dict[str, list[Any]] = {}  # tool calls that await their result
+        self.replies = self._new_replies()
         self._start_context()
 
     def _start_context(self) -> None:
         self.tally = Tally()
         self.last_call = ""
         self.prompt_tokens = self.output_tokens = self.unsent_tokens = 0
+        self.summed_tokens = 0  # what the host takes for the last prompt: all of that call's prompts, added up
 
     @property
     def quality(self) -> int:
@@ -120,12 +123,14 @@ class Follower:
         is_copy_from_before = "" < string(row.get("timestamp")) < self.compacted_stamp
         if self._rows.is_subagents(row) or is_copy_from_before:
             return
-        if found := self._rows.usage(row):
-            key, _, tokens = found
+        if reply := self._rows.reply(row):
+            key, own = self.replies.names_of(reply, row)
             if self._is_new(key):
                 self.last_call, self.unsent_tokens = digest(key), 0
+            self.seen[digest(own)] = None
             if digest(key) == self.last_call:
-                self.prompt_tokens, self.output_tokens = sum(tokens[:-1]), tokens[-1]
+                self.prompt_tokens, self.output_tokens = sum(reply.steps[-1][:-1]), reply.steps[-1][-1]
+                self.summed_tokens = sum(reply.total[:-1])
         for call in self._rows.tool_calls(row):
             self.asked[digest(call.id)] = [label(call.name), call.kind, digest(label(call.target)), label(call.part)]
         if outputs := self._rows.tool_outputs(row):
@@ -133,10 +138,19 @@ class Follower:
             counts = self._is_new(self._rows.id_of(row)) and (self.last_call or not self.compactions)
             for output in outputs:
                 name, kind, target, part = self.asked.pop(digest(output.id), _NOT_ASKED)
+                self.replies.results += 1
                 if counts:
-                    result = SimpleNamespace(**measured(ToolCall(output.id, name, {}, kind, target, part), output))
-                    self.tally.add(result)
-                    self.unsent_tokens += tokens_of(result)
+                    self._add(ToolCall(output.id, name, {}, kind, target, part), output)
+        self.replies.prompts += bool(self._rows.prompt(row))
+        for added in self._rows.added(row):
+            if added.origin == "hook" and self._is_new(self._rows.id_of(row)):
+                added.name = digest(label(added.name))
+                self._add(*added.as_result())
+
+    def _add(self, call: ToolCall, output: ToolOutput) -> None:
+        result = SimpleNamespace(**measured(call, output))
+        self.tally.add(result)
+        self.unsent_tokens += tokens_of(result)
 
     def _is_new(self, key: str) -> bool:
         name = digest(key)

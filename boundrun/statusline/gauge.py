@@ -42,7 +42,11 @@ def followed(host: Host, gauge: Gauge, settings: Settings) -> Follower | None:
 
 def fill(gauge: Gauge, follower: Follower | None, window: int | None) -> int | None:
     """In percent: the host's own figure, else the last call's prompt as a share of the window."""
-    if gauge.fill is not None:
-        return gauge.fill
-    prompt = gauge.prompt_tokens or (follower.prompt_tokens if follower else 0)
+    prompt, summed = (follower.prompt_tokens, follower.summed_tokens) if follower else (0, 0)
+    # After a call in which the server asked the model twice, the host adds up both prompts.
+    is_inflated = window and summed > prompt and gauge.prompt_tokens in (0, summed)
+    if not is_inflated:
+        if gauge.fill is not None:
+            return gauge.fill
+        prompt = gauge.prompt_tokens or prompt
     return min(100, round(100 * prompt / window)) if prompt and window else None

@@ -2,11 +2,23 @@
 
 from __future__ import annotations
 
-from boundrun.hosts.rows import ToolCall, ToolOutput, count, exit_after, string, table, tables, text_of
+from boundrun.hosts.rows import (
+    Added,
+    ToolCall,
+    ToolOutput,
+    count,
+    exit_after,
+    string,
+    strings_in,
+    table,
+    tables,
+    text_of,
+    unsized_in,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from boundrun.hosts.conversation import Kind
+    from boundrun.hosts.conversation import Kind, Origin
     from boundrun.hosts.rows import Row, Tokens
 
 # Each tool's kind, and the input that names its target.
@@ -26,9 +38,59 @@ _TOOLS: dict[str, tuple[Kind, str]] = {
     "WebSearch": ("other", "query"),
 }
 _NOT_TYPED = ("<local-command-", "<task-notification>", "<system-reminder>", "<bash-std", "[Request interrupted")
+_NOT_IN_THE_TOTAL = ("advisor_message", "compaction")  # kinds of `usage.iterations`
 
-# In every line that marks a compaction, and in every one that holds a call or a result.
-COMPACTION_CUE, CUES = b'"compact_boundary"', (b'"assistant"', b'"tool_result"')
+# Attachments. Newer clients record what they sent of each as `rendered`; of older ones only the type tells.
+_SETUP = (
+    "agent_listing_delta",
+    "deferred_tools_delta",
+    "instructions",
+    "mcp_instructions_delta",
+    "nested_memory",
+    "skill_listing",
+    "environment",
+    "session_context",
+)
+_NOT_SENT = ("command_permissions", "deferred_tools_record", "goal_status", "prompt_snapshot", "structured_output")
+_HOOKS_NOT_SENT = (
+    "hook_cancelled",
+    "hook_error_during_execution",
+    "hook_non_blocking_error",
+    "hook_permission_decision",
+    "hook_system_message",
+)
+_STDOUT_IS_SENT = ("", "SessionStart", "UserPromptSubmit")  # events, and none
+
+# In every line that marks a compaction, and in every one that holds a call, a result, a prompt or a hook's text.
+COMPACTION_CUE, CUES = b'"compact_boundary"', (b'"assistant"', b'"user"', b"hook")
+
+
+class Reply:
+    """One row's account of an API call. Rows repeat a call, and the last of them is right.
+
+    `steps` has the tokens of each prompt that the model answered in it: the host's `total` adds them up, though each
+    held the whole context. `unlisted` has the model and tokens of what the total leaves out.
+    """
+
+    __slots__ = ("has_ended", "id", "model", "steps", "total", "unlisted")
+
+    def __init__(self, id: str, model: str, total: Tokens, iterations: list[Row], has_ended: bool) -> None:
+        self.id, self.model, self.total, self.has_ended = id, model, total, has_ended
+        self.steps = [total]
+        self.unlisted: list[tuple[str, Tokens]] = []
+        if len(iterations) < 2:
+            return
+        own = [tokens_in(each) for each in iterations if each.get("type") not in _NOT_IN_THE_TOTAL]
+        others = (each for each in iterations if each.get("type") in _NOT_IN_THE_TOTAL)
+        self.unlisted = [(string(each.get("model")) or model, tokens_in(each)) for each in others]
+        if len(own) > 1 and sum(total[:-1]) > max(sum(step[:-1]) for step in own) > 0:
+            output = max(own[-1][-1], total[-1] - sum(step[-1] for step in own[:-1]))
+            self.steps = [*own[:-1], (*own[-1][:-1], output)]
+
+    @property
+    def is_draft(self) -> bool:
+        """Whether these are the counts that a stream opens with."""
+        return not self.has_ended and self.total[-1] <= 1
 
 
 def is_subagents(row: Row) -> bool:
@@ -58,15 +120,26 @@ def tokens_in(usage: Row) -> Tokens:
     return uncached, read, written - hour, hour, count(usage.get("output_tokens"))
 
 
-def usage(row: Row) -> tuple[str, str, Tokens] | None:
-    """The id, model and tokens of the API call behind a row. Rows repeat a call, and the last of them is right."""
+def reply(row: Row) -> Reply | None:
     if row.get("type") != "assistant":
         return None
     message = _message(row)
-    model, tokens = string(message.get("model")), tokens_in(table(message.get("usage")))
-    if model == "<synthetic>" or not any(tokens):  # the client's own words, such as an error's
+    usage = table(message.get("usage"))
+    model, total = string(message.get("model")), tokens_in(usage)
+    if model == "<synthetic>" or not any(total):  # the client's own words, such as an error's
         return None
-    return string(message.get("id") or row.get("requestId") or row.get("uuid")), model, tokens
+    name = string(message.get("id") or row.get("requestId") or row.get("uuid"))
+    return Reply(name, model, total, tables(usage.get("iterations")), bool(message.get("stop_reason")))
+
+
+def written(row: Row) -> int:
+    """The size of what the model wrote in the row. Hidden reasoning is in its signature, as base64."""
+    size = 0
+    for block in tables(_message(row).get("content")):
+        size += len(string(block.get("text") or block.get("thinking"))) or len(string(block.get("signature"))) * 3 // 4
+        if "input" in block:
+            size += sum(map(len, strings_in(block["input"])))
+    return size
 
 
 def tool_calls(row: Row) -> list[ToolCall]:
@@ -100,7 +173,15 @@ def _output(block: Row) -> ToolOutput:
     if cut := seen.startswith("<persisted-output>"):
         bare = seen.partition("\nPreview")[2].partition("\n")[2].partition("</persisted-output>")[0]
     cut = cut or " characters truncated] ..." in seen or " lines truncated] ..." in seen
-    return ToolOutput(string(block.get("tool_use_id")), seen, bare, status, failed=failed, cut=cut)
+    return ToolOutput(
+        string(block.get("tool_use_id")),
+        seen,
+        bare,
+        status,
+        failed=failed,
+        cut=cut,
+        unsized=unsized_in(block.get("content")),
+    )
 
 
 def prompt(row: Row) -> str:
@@ -116,6 +197,53 @@ def prompt(row: Row) -> str:
     if text.startswith("<command-"):
         return f"{_tagged('command-name', text)} {_tagged('command-args', text)}".strip()
     return text
+
+
+def added(row: Row) -> list[Added]:
+    """What the row puts into the context, other than a reply, a result or a compaction's summary."""
+    if row.get("type") == "attachment":
+        return _attached(row, table(row.get("attachment")))
+    if row.get("type") == "system" and row.get("subtype") == "local_command":
+        return [Added("attachment", string(row.get("content")))]
+    if row.get("type") != "user" or row.get("isCompactSummary"):
+        return []
+    content = _message(row).get("content")
+    if isinstance(content, list) and not (content := [b for b in tables(content) if b.get("type") != "tool_result"]):
+        return []
+    text = text_of(content)
+    if row.get("isMeta") and text.startswith("Stop hook feedback:"):
+        return [Added("hook", text, "Stop")]
+    origin: Origin = "model" if row.get("isSidechain") else "user"  # a subagent's task is the main agent's text
+    is_the_clients = row.get("isMeta") or text.startswith(_NOT_TYPED)
+    return [Added("attachment" if is_the_clients else origin, text, unsized=unsized_in(content))]
+
+
+def _attached(row: Row, attachment: Row) -> list[Added]:
+    kind, event = string(attachment.get("type")), string(attachment.get("hookEvent"))
+    is_hooks = "hook" in kind
+    if "rendered" in row:
+        text = "\n".join(text_of(each.get("content")) for each in tables(row["rendered"]))
+    elif kind in _NOT_SENT or kind in _HOOKS_NOT_SENT or (kind == "hook_success" and event not in _STDOUT_IS_SENT):
+        return []
+    elif is_hooks:  # beside what it said stands its whole stdout
+        text = "\n".join(
+            strings_in([attachment.get(key) for key in ("content", "blockingError", "message", "response")])
+        )
+    else:
+        text = "\n".join(strings_in(attachment))
+    if is_hooks:
+        return [Added("hook", text, string(attachment.get("hookName")) or event)] if text else []
+    origin: Origin = "setup" if kind in _SETUP else "user" if queued_prompt(row) else "attachment"
+    return [Added(origin, text)] if text else []
+
+
+def queued_prompt(row: Row) -> str:
+    """What the user typed while the agent was at work, if this row is that."""
+    attachment = table(row.get("attachment"))
+    if attachment.get("type") != "queued_command" or attachment.get("commandMode", "prompt") != "prompt":
+        return ""
+    text = text_of(attachment.get("prompt")).strip()
+    return "" if text.startswith(_NOT_TYPED) or attachment.get("isMeta") else text
 
 
 def _tagged(tag: str, text: str) -> str:

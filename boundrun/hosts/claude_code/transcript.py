@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from boundrun.hosts.claude_code import HOST, rows
+from boundrun.hosts.claude_code.replies import Replies
 from boundrun.hosts.conversation import Call, Compaction, Conversation, Prompt, Thread, Usage
 from boundrun.hosts.reading import Lines, Request, Source, label
 from boundrun.hosts.rows import ToolCall, count, parse, string, table, time_of
@@ -17,11 +19,11 @@ if TYPE_CHECKING:
 PROVIDER = "anthropic"
 FOLDER_NAMES = (".claude", "projects")
 
-_READ = ("assistant", "user", "system")
+_READ = ("assistant", "user", "system", "attachment")
 _BOOKKEEPING = """
     agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route api-request-shape
-    atis-latch attachment call-started cost-state custom-title file-history-snapshot last-prompt mode permission-mode
-    pr-link progress queue-operation summary tag tools-used
+    atis-latch bridge-session call-started cost-state custom-title file-history-snapshot last-prompt mode
+    permission-mode pr-link progress queue-operation summary tag tools-used
 """
 _KNOWN = frozenset((*_READ, *_BOOKKEEPING.split()))
 _TAIL_BYTES = 1 << 18
@@ -67,9 +69,10 @@ def _end(source: Source) -> tuple[float, int]:
 
 @dataclass(slots=True)
 class _Counted:
-    call: Call
     path: str
     conversation: Conversation
+    thread: Thread | None  # None if it was not asked for
+    steps: list[Call]
 
 
 class _Reader:
@@ -79,30 +82,42 @@ class _Reader:
         self.threads: dict[tuple[str, str], Thread] = {}
         self.unwanted: set[str] = set()
         self.calls: dict[str, _Counted] = {}
+        self.replayable: dict[int, _Counted] = {}
         self.seen: set[str] = set()
 
     def read_file(self, source: Source, lines: Lines) -> None:
         asked: dict[str, ToolCall] = {}
         session = os.path.basename(source.path).removesuffix(".jsonl")
+        by_thread: dict[str, Replies] = defaultdict(Replies)
         for row, time in lines.rows(source, _KNOWN):
             if row["type"] not in _READ:
                 continue
             session = label(string(row.get("sessionId"))) or session
             conversation, thread = self._place(session, row, source.path)
             wanted = self.request.covers(time) and session not in self.unwanted
+            replies = by_thread[thread.id]
             if row["type"] == "assistant":
-                self._count_call(row, time, source.path, conversation, thread if wanted else None)
+                if reply := rows.reply(row):
+                    blank = _Counted(source.path, conversation, thread if wanted else None, [])
+                    self._count(reply, row, time, self._call_of(reply, row, replies, blank), blank)
+                    if not thread.calls and thread.opening is None:
+                        thread.opening = sum(reply.steps[0][:-1])
                 asked.update((call.id, call) for call in rows.tool_calls(row))
                 continue
             # Even a row that is left out is marked as seen, so that a fork cannot bring it back in.
             wanted = self._is_new(row) and wanted
             for output in rows.tool_outputs(row):
                 call = asked.pop(output.id, None)
+                replies.results += 1
                 if wanted:
                     thread.results.append(self.request.result(len(thread.calls), call, output))
                     conversation.used.update(_uses(call))
+            typed = rows.prompt(row)
+            replies.prompts += bool(typed)
             if wanted:
-                _note_prompt_or_compaction(row, time, conversation, thread)
+                _note_prompt_or_compaction(typed, row, time, conversation, thread)
+                for added in rows.added(row):
+                    self.request.add(thread, added)
 
     def _is_new(self, row: Row) -> bool:
         uuid = string(row.get("uuid"))
@@ -131,22 +146,35 @@ class _Reader:
             conversation.path = path
         return conversation, thread
 
-    def _count_call(self, row: Row, time: float, path: str, conversation: Conversation, thread: Thread | None) -> None:
-        found = rows.usage(row)
-        if found is None:
-            return
-        key, model, tokens = found
-        usage = Usage(*tokens)
-        counted = self.calls.get(key) if key else None
-        if counted is None:
-            counted = self.calls[key] = _Counted(Call(time, label(model), usage), path, conversation)
-            if thread:
-                thread.calls.append(counted.call)
-        elif counted.path == path or usage.output > counted.call.usage.output:  # a fork may copy only its first rows
-            counted.call.usage = usage
-        if thread:
+    def _call_of(self, reply: rows.Reply, row: Row, replies: Replies, blank: _Counted) -> _Counted:
+        """The call as it was first seen, which is `blank` if it is new."""
+        name, own = replies.names_of(reply, row)
+        counted = self.calls.get(name, blank)
+        if counted is blank and row.get("requestId"):
+            # A side question's file replays the conversation's replies under other request ids.
+            first = self.replayable.setdefault(hash((blank.conversation.id, reply.id, reply.steps[0][:-1])), blank)
+            counted = first if first.path != blank.path else blank
+        self.calls[name] = self.calls[own] = counted
+        return counted
+
+    def _count(self, reply: rows.Reply, row: Row, time: float, counted: _Counted, here: _Counted) -> None:
+        if here.thread:
             counted.conversation.usage_rows += 1
-            counted.conversation.raw_tokens += sum(tokens)
+            counted.conversation.raw_tokens += sum(reply.total)
+        steps = counted.steps
+        is_fuller = counted.path == here.path or reply.total[-1] > sum(step.usage.output for step in steps)
+        if not is_fuller or len(reply.steps) < len(steps):  # a fork may copy only a call's first rows
+            return
+        for place, tokens in enumerate(reply.steps):
+            if place < len(steps):
+                steps[place].usage = Usage(*tokens)
+                continue
+            steps.append(Call(time, label(reply.model), Usage(*tokens), continues=place > 0))
+            if counted.thread:
+                counted.thread.calls.append(steps[-1])
+        if reply.unlisted:
+            steps[0].unlisted = tuple(Call(time, label(model), Usage(*tokens)) for model, tokens in reply.unlisted)
+        steps[-1].written = 0 if reply.has_ended else steps[-1].written + rows.written(row)
 
     def read_side_calls(self, source: Source, lines: Lines) -> None:
         """Gives each summarising call to the nearest compaction."""
@@ -169,9 +197,9 @@ class _Reader:
         return list(self.conversations.values())
 
 
-def _note_prompt_or_compaction(row: Row, time: float, conversation: Conversation, thread: Thread) -> None:
+def _note_prompt_or_compaction(text: str, row: Row, time: float, conversation: Conversation, thread: Thread) -> None:
     at = len(thread.calls)
-    if text := rows.prompt(row):
+    if text:
         if thread.prompts and thread.prompts[-1].at == at and thread.prompts[-1].text.startswith("/"):
             thread.prompts.pop()  # no call answered it, as with /compact
         thread.prompts.append(Prompt(at, time, label(text)))

@@ -2,16 +2,29 @@
 
 from __future__ import annotations
 
-from boundrun.hosts.rows import ToolCall, ToolOutput, count, exit_after, parse_text, string, table, tables, whole
+from boundrun.hosts.rows import (
+    Added,
+    ToolCall,
+    ToolOutput,
+    count,
+    exit_after,
+    parse_text,
+    string,
+    table,
+    tables,
+    unsized_in,
+    whole,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from boundrun.hosts.conversation import Kind
+    from boundrun.hosts.conversation import Kind, Origin
     from boundrun.hosts.rows import Row, Tokens
 
 SCRIPT_TOOL = "exec"  # code mode's only tool: JavaScript that calls the others
 CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 _SHELL_TOOLS = ("exec_command", "write_stdin", "shell", "shell_command", "local_shell")
+_CLIENTS_OWN = ("<", "# AGENTS.md")  # how its messages in the user's role begin
 _ROWS = ("session_meta", "turn_context", "response_item", "event_msg", "token_usage_record", "compacted")
 
 
@@ -124,7 +137,29 @@ def tool_outputs(row: Row) -> list[ToolOutput]:
     status = max((each for each in statuses if each is not None), key=abs, default=None)
     failed = bool(status) or head.startswith(("Script failed", "Script error"))
     cut = " truncated…" in seen or "Warning: truncated output" in seen[:300]
-    return [ToolOutput(string(payload.get("call_id")), seen, "".join(blocks), status, failed=failed, cut=cut)]
+    name, bare = string(payload.get("call_id")), "".join(blocks)
+    return [ToolOutput(name, seen, bare, status, failed=failed, cut=cut, unsized=unsized_in(output))]
+
+
+def added(row: Row, is_opening: bool = False) -> list[Added]:
+    """What a message that is not the model's puts into the context. A context opens with the client's instructions."""
+    payload = _payload(row, "response_item")
+    if payload.get("type") not in ("message", "agent_message") or payload.get("role") == "assistant":
+        return []
+    kinds = table(payload.get("internal_chat_message_metadata_passthrough")).get("content_item_kinds")
+    found = []
+    for place, block in enumerate(tables(payload.get("content"))):
+        kind = string(kinds[place]) if isinstance(kinds, list) and place < len(kinds) else ""
+        text = string(block.get("text"))
+        origin: Origin = "setup" if is_opening else "attachment"
+        if kind.startswith("hooks."):
+            origin = "hook"
+        elif payload["type"] == "agent_message":
+            origin = "model"
+        elif kind.startswith("user.") or (payload.get("role") == "user" and not text.startswith(_CLIENTS_OWN)):
+            origin = "user"
+        found.append(Added(origin, text, "context", unsized_in([block])))
+    return found
 
 
 def item(row: Row) -> Row:

@@ -34,6 +34,7 @@ class _History:
     conversation: Conversation
     thread: Thread
     forked_from: _History | None
+    line: str  # the id of the thread that its history began in
     marks: dict[int, float] = field(default_factory=dict)  # the hash of each total, result and so on, and its time
 
 
@@ -53,12 +54,12 @@ def first_fields(row: Row) -> dict[str, str] | None:
 def read(sources: list[Source], lines: Lines, request: Request) -> list[Conversation]:
     conversations: dict[str, Conversation] = {}
     histories: dict[str, _History] = {}
-    responses: set[str] = set()
+    responses: set[int] = set()
     for source in _parents_first(sources):
         meta, name = source.first_row, _id(source)
         earlier = histories.get(name)  # another copy of the same file
         if earlier:
-            history = _History(earlier.conversation, earlier.thread, earlier)
+            history = _History(earlier.conversation, earlier.thread, earlier, earlier.line)
         else:
             root = _root(source, histories)
             if root not in conversations:
@@ -68,10 +69,19 @@ def read(sources: list[Source], lines: Lines, request: Request) -> list[Conversa
             if root != name:
                 conversation.threads.append(Thread(name, is_subagent=True))
             thread = conversation.threads[0 if root == name else -1]
-            history = _History(conversation, thread, histories.get(meta.get("forked_from_id", "")))
+            parent = histories.get(meta.get("forked_from_id", ""))
+            history = _History(
+                conversation, thread, parent, parent.line if parent else meta.get("forked_from_id", root)
+            )
+            if "forked_from_id" in meta:
+                thread.opening = _opening(parent.thread) if parent else 0
         histories[name] = history
         _File(source, history, responses, request).read(lines)
     return list(conversations.values())
+
+
+def _opening(thread: Thread) -> int:
+    return thread.calls[0].usage.context if thread.opening is None and thread.calls else thread.opening or 0
 
 
 def _id(source: Source) -> str:
@@ -106,7 +116,7 @@ def _parents_first(sources: list[Source]) -> list[Source]:
 
 
 class _File:
-    def __init__(self, source: Source, history: _History, responses: set[str], request: Request) -> None:
+    def __init__(self, source: Source, history: _History, responses: set[int], request: Request) -> None:
         self.source, self.history, self.responses, self.request = source, history, responses, request
         self.conversation, self.thread = history.conversation, history.thread
         self.in_project = request.wants(self.conversation.project)
@@ -139,6 +149,7 @@ class _File:
                 if totals := rows.running_total(row):
                     self.total = totals[0]
                     self._count_row(totals[1])
+                    self.thread.opening = self.thread.opening or sum(totals[1][:-1])
             elif kind == "response_item":
                 self._response_item(row)
             elif kind == "event_msg":
@@ -169,6 +180,8 @@ class _File:
         self.has_own_call = True
         if self.in_project and self.request.covers(time):
             self.thread.calls.append(Call(time, label(self.model), Usage(*tokens)))
+        elif not self.thread.calls and self.thread.opening is None:
+            self.thread.opening = sum(tokens[:-1])
 
     def _record(self, row: Row, payload: Row) -> None:
         found = rows.usage(row)
@@ -182,10 +195,12 @@ class _File:
         # A file that an older client began has only totals before its first record, perhaps this call's too.
         is_counted = not self.has_records and self.by_total == (total, tokens)
         self.has_records, self.doubtful, self.last_response = True, None, response
-        if not is_counted and response not in self.responses:
+        # A gateway may give every response one id.
+        key = hash((response, string(payload.get("turn_id")) or self.history.line, total, tokens))
+        if not is_counted and key not in self.responses:
             self._add_call(tokens, self.time)
         if response:
-            self.responses.add(response)
+            self.responses.add(key)
 
     def _running_total(self, total: Tokens, last: Tokens) -> None:
         self._count_row(last)
@@ -256,6 +271,10 @@ class _File:
             for call in rows.tool_calls(row):
                 self.asked[call.id] = (call, len(self.thread.calls))
             return
+        compactions, at = self.thread.compactions, len(self.thread.calls)
+        for added in rows.added(row, not self.model_spoke or bool(compactions and compactions[-1].at == at)):
+            if self._copied_from("added", added.text, self.total) is None and self.wanted:
+                self.request.add(self.thread, added)
         for output in rows.tool_outputs(row):
             asked, made_at = self.asked.pop(output.id, (None, -1))
             if asked:
