@@ -6,7 +6,8 @@ _RESULT = r" *\d+/\d+ Test +#\d+: "
 _START = r" +Start +\d+: "
 _TOTALS = r"\d+% tests passed, \d+ tests? failed out of "
 _VERDICT = r"(?P<message>(?:\*\*\*(?!Skipped|Not Run \(Disabled)|Subprocess |Child )\D*)"
-_FAILED = _RESULT + r"(?P<name>\S+(?: [^\s.*]\S*)*?) \.*" + _VERDICT
+_NAME = r"(?P<name>\S+(?: [^\s.*]\S*)*?) \.*"
+_FAILED = _RESULT + _NAME + _VERDICT
 
 HANDLER = Handler(
     "ctest",
@@ -24,6 +25,14 @@ HANDLER = Handler(
         r"Test command: |Working Directory: |Test timeout computed|Errors while running CTest|Use \"--rerun-failed",
     ),
     blocks=[
+        # Why a test did not run stands above its result.
+        Block(
+            _RESULT + _NAME + r"\*\*\*Not Run(?! \(Disabled)",
+            opens=_START + r"(?P<name>.+)",
+            body=r"(?!)",
+            headline=r"Unable to find |Failed (?:test dependencies: |to )|Test not available",
+            minor=r".",
+        ),
         Block(
             _FAILED,
             # With -V the output comes first. Another test's result is as far as it can reach.

@@ -3,7 +3,7 @@
 from boundrun.summary.rules import Block, Handler, any_of
 
 _JAVA = (
-    r"(?: *\[javac\] |:[\w:]+(?=/))?(?P<file>(?:[A-Z]:)?[^\s:]+\.java):(?P<line>\d+): (?P<severity>error|warning): "
+    r"(?::[\w:]+(?=/))?(?P<file>(?:[A-Z]:)?[^\s:]+\.java):(?P<line>\d+): (?P<severity>error|warning): "
     r"(?:\[(?P<rule>[\w-]+)\] )?(?P<message>.+)"
 )
 _KOTLIN = (

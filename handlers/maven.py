@@ -1,11 +1,18 @@
 """Maven, with its compiler, Surefire and Failsafe plugins."""
 
-from boundrun.handlers._jvm import HEADLINE, LIBRARY, TRACE
+from boundrun.handlers._jvm import CLASS, HEADLINE, LIBRARY, TRACE
 from boundrun.summary.rules import Block, Handler, any_of
 
 _LEVEL = r"(?:\[(?:INFO|WARNING|ERROR)\] )?"
 _COUNTS = _LEVEL + r"Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d+"
 _GOAL = r"\[ERROR\] Failed to execute goal "
+_TESTS_FAILED = _GOAL + r".*: There are test failures\.$"
+_TOOK = r"(?: --| ) Time elapsed: [\d.,]+ \w+ +<<< (?:FAILURE|ERROR)!$"
+_LIST = _LEVEL + r"(?:Failed tests|Tests in error|Failures|Errors):"
+_FLAKES = _LEVEL + r"(?:Flakes|Flaked tests):"
+# Surefire 2.12 and older put the first entry on the list's own line.
+_ENTRY = r"(?:\[ERROR\] +|Failed tests: +|  )"
+_FURTHER_LINES = rf"(?!{_ENTRY}(?:[\w$.]*[A-Z][\w$]*[.>]\w|\w[^\s(]*\([\w.]+\)(?::|$))|\[INFO\]|{_LIST}|{_FLAKES})"
 _PLACED = r"(?P<file>\S+\.(?:java|kt|scala|groovy)): ?[\[(](?P<line>\d+)(?:, ?\d+)?[\])] (?P<message>.+)"
 _ADVICE = (
     r"\[ERROR\](?:$| +(?:-> \[Help|\[Help \d|To see the full stack|Re-run Maven|For more information about"
@@ -15,9 +22,14 @@ _ADVICE = (
 HANDLER = Handler(
     "maven",
     "test",
-    signature=any_of(r"\[INFO\] (?:Scanning for projects|BUILD (?:SUCCESS|FAILURE))", _GOAL, _COUNTS),
+    signature=any_of(
+        r"\[INFO\] (?:Scanning for projects|BUILD (?:SUCCESS|FAILURE))",
+        _GOAL,
+        _COUNTS + r"(?:$|, Flakes|.* (?:<<<|in) )",
+    ),
     totals=any_of(_COUNTS + r"(?:, Flakes: \d+)?$", r"\[INFO\] BUILD (?:SUCCESS|FAILURE)"),
-    keep=r"\[INFO\] (?:Building [jwe]ar: |.* FAILURE \[)",
+    keep=any_of(r"\[INFO\] (?:Building [jwe]ar: |.* FAILURE \[)", _TESTS_FAILED),
+    stopped=r"\[ERROR\] .*The forked VM terminated|\[INFO\] Tests are skipped\.|\[INFO\] .*\. SKIPPED$",
     noise=any_of(
         _ADVICE,
         _COUNTS + r"(?:, Flakes: \d+)?, Time",
@@ -27,14 +39,15 @@ HANDLER = Handler(
         r"|Nothing to compile|skip non existing|Using |No (?:sources|tests) to|Total time|Finished at|Final Memory"
         r"|Installing |Deleting |Reactor |Recompiling |Surefire report"
         r"| +from \S*pom\.xml|.* (?:SUCCESS \[|SKIPPED$)|\S+\.java: (?:Some|Recompile)))",
-        r"\[ERROR\] (?:Failures:|Errors:|COMPILATION ERROR :)$|\[WARNING\] .*build is platform dependent!$",
+        _LIST + "$",
+        r"\[ERROR\] COMPILATION ERROR :$|\[WARNING\] .*build is platform dependent!$",
     ),
     library=LIBRARY,
     blocks=[
         Block(
-            # JUnit 4's `method(Class)` gets its class from the closing list.
-            r"(?=.*<<< )(?:\[ERROR\] )?(?!Tests run: )(?P<name>\S.*?)(?:\([\w.]+\))?"
-            r"(?: --| ) Time elapsed: [\d.,]+ \w+ +<<< (?:FAILURE|ERROR)!$",
+            # `method(Class)`, `Class.method`, or only one of the two.
+            r"(?=.*<<< )(?:\[ERROR\] )?(?!Tests run: )(?:(?=[^\s(]*\([a-z]\w*\.)(?=[^(]*\(" + CLASS + r"\))"
+            r"|(?:[a-z_]\w*\.)++(?P<parent2>[\w$]+)\.)?(?P<name>\S.*?)(?:\([\w.$]+\))?" + _TOOK,
             end=r"\[(?:INFO|ERROR|WARNING)\]|Running |Results ?:|Tests run: |\d[\d:-]{7}",
             headline=HEADLINE,
         ),
@@ -52,7 +65,18 @@ HANDLER = Handler(
             r"(?: \[(?P<rule>\w+)\])?$"
         ),
         Block(
-            _GOAL + r"(?P<message>.+)", body=r"\[ERROR\]", minor=_ADVICE, detail=r"\[ERROR\] (?:Error|Crashed|Process)"
+            rf"(?!{_TESTS_FAILED}){_GOAL}(?P<message>.+)",
+            body=r"\[ERROR\]",
+            minor=_ADVICE,
+            detail=r"\[ERROR\] (?:Error|Crashed|Process)",
+        ),
+        Block(
+            r"\[ERROR\] (?:\S+Exception:? )?(?P<message>The forked VM terminated.*)",
+            after=_TESTS_FAILED,
+            until=r"\[ERROR\] .*The forked VM terminated|\[INFO\] ",
+            body=r"\[ERROR\]",
+            detail=r"\[ERROR\] (?:Crashed tests:|Process Exit Code)",
+            minor=any_of(_ADVICE, r"\[ERROR\] (?:\s|Command was )"),
         ),
         Block(
             r"org\.apache\.maven\.lifecycle\.LifecycleExecutionException",
@@ -60,6 +84,21 @@ HANDLER = Handler(
             body=TRACE,
             headline=HEADLINE,
         ),
-        Block(r"\[ERROR\]   (?P<name>[A-Z][\w$]*\.[\w$]+)(?:[:>(\[-]\S*)? (?P<message>.+)", mention=True),
+        # The closing lists are all that there is when reports go to files.
+        *(
+            Block(
+                _ENTRY + test + r"(?::? (?P<message>.+))?:?$",
+                after=_LIST + r"|Results ?:$",
+                until=any_of(_COUNTS, _FLAKES),
+                body=_FURTHER_LINES,
+                mention=True,
+            )
+            for test in (
+                r"(?P<name>\w[^\s(]*)\((?=[a-z]\w*\.)" + CLASS + r"\)",
+                # An inherited method is `Class>Base.method`, and a helper's frames follow after `->`.
+                CLASS + r"(?:>[\w$]+)?\.(?P<name>[\w$]+)(?:[:(\[-]\S*+)?",
+            )
+        ),
+        Block(_FLAKES, severity="warning", end=_LIST, detail=r"."),
     ],
 )

@@ -69,7 +69,7 @@ class Block:
         mention: bool = False,
         shared: bool = False,
     ) -> None:
-        self.start = start  # its heading. Groups: name, file, line, rule, message, severity
+        self.start = start  # its heading. Groups: name, parent, file, line, rule, message, severity
         self.severity = severity  # unless the `severity` group says otherwise
         self.then = then  # the next line has to match this; its groups count too
         self.after = after  # the rule holds only after such a line

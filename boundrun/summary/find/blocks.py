@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from boundrun.summary.rules import Match
 
 _LONGEST, _LONGEST_LEAD = 5000, 200  # lines of a block, below and above its heading
-_FIELDS = ("name", "suite", "file", "line", "rule", "message", "severity")
+_FIELDS = ("name", "parent", "suite", "file", "line", "rule", "message", "severity")
 _GUTTER = re.compile(r"\s*+>? *+\d* *[|│]")
 _MILD = ("warn", "note", "info", "hint", "style", "help", "conv", "refac", "remark")
 
@@ -27,7 +27,7 @@ class Finding:
         self.heading = heading
         self.indexes = [heading]
         self.under: int | None = None
-        self.name = self.file = self.line = self.code = self.message = ""
+        self.name = self.parent = self.file = self.line = self.code = self.message = ""
         self.severity = rule.severity
         self.headlines: list[int] = []
         self.place: int | None = None  # the line that gives the place in the project's own code
@@ -41,6 +41,7 @@ class Finding:
     def learn(self, groups: dict[str, str]) -> None:
         """Take from a match's groups what is not known yet."""
         self.name = self.name or groups.get("name", "")
+        self.parent = self.parent or groups.get("parent", "")
         self.code = self.code or groups.get("rule", "")
         self.message = self.message or groups.get("message", "")
         self.file = self.file or groups.get("file", "")
@@ -112,6 +113,8 @@ class Finder:
             if rule.scope:
                 titles = map(handler.test(rule.scope), self._texts[span.start : at])
                 finding.name = " › ".join([*filter(None, (groups_of(one).get("name") for one in titles)), finding.name])
+            if finding.parent and finding.name:
+                finding.name = f"{finding.parent} › {finding.name}"
             if at in verdicts:
                 verdict, failed = verdicts[at]
                 first = judged.setdefault(verdict, finding)
@@ -169,10 +172,11 @@ class Finder:
             return at
         opens = finding.handler.test(finding.rule.opens)
         for earlier in range(at - 1, max(at - _LONGEST_LEAD, 0) - 1, -1):
-            if earlier in taken or earlier in self._fences:
-                break
+            is_barred = earlier in taken or earlier in self._fences
             if match := opens(self._texts[earlier]):
-                return earlier if groups_of(match).get("name", finding.name) == finding.name else at
+                return earlier + is_barred if groups_of(match).get("name", finding.name) == finding.name else at
+            if is_barred:
+                break
         return at
 
     def _ending(self, finding: Finding, at: int, stops: set[int], taken: set[int]) -> int:

@@ -18,8 +18,9 @@ def without_mentions(findings: list[Finding]) -> list[Finding]:
         for finding in kept:
             words = _words(finding.name)
             by_name.setdefault((finding.suite, *words), []).append(finding)
-            for start in range(1, len(words)):
-                by_ending.setdefault((finding.suite, *words[start:]), []).append(finding)
+            without_parameters = _words(finding.name.partition("[")[0].partition("(")[0])
+            for ending in {without_parameters, *(words[start:] for start in range(1, len(words)))} - {()}:
+                by_ending.setdefault((finding.suite, *ending), []).append(finding)
         for mention in (finding for finding in findings if finding.rule is rule):
             suite, words = mention.suite, _words(mention.name)
             options = (by_name.get((suite, *words[start:])) for start in range(len(words)))
