@@ -1,4 +1,4 @@
-"""Tries each limit of docs/limits.md just below and above, under a cap on memory and time."""
+"""Tries each limit of docs/store.md just below and above, under a cap on memory and time."""
 
 import json
 import os

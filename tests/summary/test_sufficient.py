@@ -54,6 +54,19 @@ def test_of_many_prints_those_before_the_failure_come_first():
     assert "step 1000 " not in summary
 
 
+def test_prints_that_only_go_round_are_shown_a_few_times():
+    summary = summary_of(pytest_run(["retrying the socket", "still closed"] * 40, ONE))
+    assert 1 <= summary.count("retrying the socket") <= 3
+
+
+def test_a_tests_own_print_comes_before_more_of_its_routine_log():
+    *report, totals = pytest_run(failures=ONE)
+    captured = ["--- Captured stdout call ---", "cart is ['pear']", "--- Captured log call ---"]
+    captured += [f"INFO     shop.cart:cart.py:18 priced line {n} at 2.00" for n in range(400)]
+    summary = summary_of([*report, *captured, totals])
+    assert "cart is ['pear']" in summary and "priced line 399 " in summary and "priced line 200 " not in summary
+
+
 @pytest.mark.parametrize("count", [3000, 60_000])
 def test_keep_comes_first(count, cli):
     lines = [f"step {n} moved the cursor" for n in range(count)]

@@ -16,6 +16,7 @@ from boundrun.summary.rules import Block, Handler
 _ALARM = Block("")
 _LONGEST_BLOCK, _FURTHEST_HEADING = 200, 40  # lines
 _LEAST_ROWS, _HEADER_LINES = 4, 2
+_CYCLES = (1, 2, 3, 4)  # lines of one print, with what a test runner puts around it
 # A number in a column of its own, on a line that does not start with the time.
 _ROW = re.compile(
     r"(?!\W{0,3}(?:\d{4}[-/]\d\d|\d\d:\d\d|[A-Z][a-z]{2} +\d+ \d\d:))"
@@ -62,6 +63,12 @@ class Loose:
                 is_near = self.indexes[at] - self.indexes[above] <= 2 * (at - above) + 1  # but for blank lines
                 return above if is_near and not says_nothing(self.texts[above]) else None
         return None
+
+    def is_stuck(self, at: int) -> bool:
+        """Whether the same few lines come round for the third time here."""
+        texts, after = self.texts, at + 1
+        cycles = (size for size in _CYCLES if 3 * size <= after and texts[at] == texts[at - size])
+        return any(texts[after - 3 * size : after - size] == texts[after - 2 * size : after] for size in cycles)
 
     @cached_property
     def tables(self) -> list[range]:

@@ -130,16 +130,12 @@ class Failures:
         for index, role in sorted(self._reading.tools.parts.roles(finding).items()):
             if index not in headline.indexes and texts[index]:
                 by_role[role].append(index)
-        printed = by_role[PRINTED][::-1]
-        alarming = [index for index in printed[:_MOST_CAUSES] if lexicon.level(texts[index]) >= lexicon.WEAK]
+        printed = self._varied_first(by_role[PRINTED][::-1])
+        alarming = [index for index in printed[:_MOST_CAUSES] if lexicon.level(texts[index]) >= lexicon.WEAK][:ALIKE]
         orders = (
             (EVIDENCE, self._telling_first(by_role[EVIDENCE], finding), weights.EVIDENCE),
             (CONTEXT, self._varied_first(by_role[CONTEXT]), weights.CONTEXT),
-            (
-                PRINTED,
-                dict.fromkeys([*printed[-1:], *self._varied_first(alarming)[:ALIKE], *printed]),
-                weights.PRINTED,
-            ),
+            (PRINTED, dict.fromkeys([*by_role[PRINTED][-1:], *alarming, *printed]), weights.PRINTED),
             (MINOR, by_role[MINOR], weights.MINOR),
         )
         for role, order, chance in orders:

@@ -48,7 +48,7 @@ def chances_of(reading: Reading, familiar: set[int]) -> dict[int, float]:
         heed = 1 if near > weights.WARNING and _is_evidence(reading, at) else interest[at]
         is_new = bool(familiar) and index not in familiar
         gain = weights.NEAR * near + focus[at] * (last_words[at] + weights.NOT_IN_PASSING_RUN * is_new)
-        chances[index] = sources[at] + heed * gain
+        chances[index] = sources[at] + heed * gain * (not loose.is_stuck(at))
     _limit(chances, [index for index in chances if index in familiar], weights.ALL_IN_PASSING_RUN)
     if reading.tools.is_pipeline and reading.is_explained:
         return {index: chance * weights.ACCOUNTED_FOR_IN_PIPELINE for index, chance in chances.items()}

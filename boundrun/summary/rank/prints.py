@@ -9,7 +9,6 @@ from boundrun.summary import lexicon
 from boundrun.summary.find.lines import indentation
 from boundrun.summary.find.parts import says_nothing
 from boundrun.summary.rank import weights
-from boundrun.summary.rank.pieces import ALIKE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,10 +30,10 @@ def add_prints(reading: Reading, ranking: Ranking) -> None:
 
     def is_print(at: int, text: str) -> bool:
         is_foreign = text[0] in " \t#" and frames.is_frame(text) and frames.is_library(text)
-        is_stuck = at >= ALIKE and text == loose.texts[at - 1] and len(set(loose.texts[at - ALIKE : at])) == 1
-        return not (at in in_tables or is_stuck or is_foreign or lexicon.says_passed(text) or says_nothing(text))
+        return not (at in in_tables or is_foreign or lexicon.says_passed(text) or says_nothing(text))
 
     calm = (at for at, level in enumerate(loose.levels) if level < lexicon.STRONG or reading.tools.totals)
+    calm = (at for at in calm if not loose.is_stuck(at))
     prints = [
         loose.indexes[at] for at in calm if reading.in_failed_step[loose.indexes[at]] and is_print(at, loose.texts[at])
     ]

@@ -40,7 +40,8 @@ def ranked(reading: Reading, wishes: Wishes, room: int) -> Ranking:
         ranking.spread(ranking.sure(kept, weights.KEEP_SHARE), weights.MORE_HEADLINES)
     failures.add_errors()
     failures.add_alarms(chances)
-    _add_loose(reading, ranking, chances)
+    if not (is_note and reading.is_explained):
+        _add_loose(reading, ranking, chances)
     _add_ends(reading, ranking, familiar)
     if is_note:
         return ranking

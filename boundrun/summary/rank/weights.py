@@ -11,7 +11,7 @@ SURE = 1.0  # these pieces come first, in their order: totals, headlines, creden
 TOTALS_SHARE = 0.25
 HEADLINES_SHARE = 0.7
 KEEP_SHARE = 0.7
-CREDENTIALS_SHARE = 0.35
+CREDENTIALS_SHARE = 0.25
 LAST_LINES_SHARE = 0.25  # of a run that was cut short
 
 # For each failure that is shown.
