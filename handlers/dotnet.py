@@ -32,6 +32,7 @@ HANDLER = Handler(
         r" +(?:Determining projects to restore|All projects are up-to-date|Restored \S+proj )",
         r"Test run for |VSTest version|Starting test execution|A total of \d+ test files|Time Elapsed \d",
         r" +(?:Passed|Skipped|√) .*" + _TIME,
+        r"(?: +\S+ net[\w.-]+ \w+ )?\(\d+\.\ds\)$",  # the terminal logger's clock
         r"\[xUnit\.net [\d:.]+\] +(?:Discover|Start|Finish|xUnit)|\s*(?:Error Message|Stack Trace):$",
     ),
     keep=r" +[\w.]+ -> \S+\.(?:dll|exe)$",

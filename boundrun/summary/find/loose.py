@@ -16,7 +16,7 @@ from boundrun.summary.rules import Block, Handler
 _ALARM = Block("")
 _LONGEST_BLOCK, _FURTHEST_HEADING = 200, 40  # lines
 _LEAST_ROWS, _HEADER_LINES = 4, 2
-_CYCLES = (1, 2, 3, 4)  # lines of one print, with what a test runner puts around it
+_STUCK_LINES, _CYCLES = 7, (1, 2, 3)  # a cycle is one print, with what a test runner puts around it
 # A number in a column of its own, on a line that does not start with the time.
 _ROW = re.compile(
     r"(?!\W{0,3}(?:\d{4}[-/]\d\d|\d\d:\d\d|[A-Z][a-z]{2} +\d+ \d\d:))"
@@ -65,10 +65,9 @@ class Loose:
         return None
 
     def is_stuck(self, at: int) -> bool:
-        """Whether the same few lines come round for the third time here."""
-        texts, after = self.texts, at + 1
-        cycles = (size for size in _CYCLES if 3 * size <= after and texts[at] == texts[at - size])
-        return any(texts[after - 3 * size : after - size] == texts[after - 2 * size : after] for size in cycles)
+        """Whether the same few lines only come round again here."""
+        last = self.texts[max(at + 1 - _STUCK_LINES, 0) : at + 1]
+        return len(last) == _STUCK_LINES and any(last[size:] == last[:-size] for size in _CYCLES)
 
     @cached_property
     def tables(self) -> list[range]:
