@@ -45,7 +45,7 @@ def main(arguments: list[str]) -> int:
     page = render(
         audit,
         conversations,
-        stats.stats(args.since),
+        stats.stats(args.since, args.until, project),
         runs,
         has_older_runs=has_older_runs,
         budget=settings.budget,

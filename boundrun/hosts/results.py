@@ -10,7 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_LABEL_CHARACTERS = 300
+LABEL_CHARACTERS = 300
+_FILE_AT_THE_END = r"/[\w.@+-]{1,80}\.\w{1,8}(?=[^/]{0,80}\Z)"
 
 
 def measured(call: ToolCall | None, output: ToolOutput) -> dict[str, Any]:
@@ -38,10 +39,18 @@ def encodable(text: str) -> str:
 
 
 def label(text: str) -> str:
-    """A credential that the cut would halve is left out, since its half could not be masked later."""
-    if len(text) > _LABEL_CHARACTERS:
+    """A credential that the cut would halve is left out, since its half could not be masked later.
+
+    The name of a file at the end is kept, after an ellipsis.
+    """
+    if len(text) > LABEL_CHARACTERS:
+        import re
+
         from boundrun.base.credentials import spans
 
-        halved = (start for start, end in spans(text[: 20 * _LABEL_CHARACTERS]) if start < _LABEL_CHARACTERS < end)
-        text = text[: next(halved, _LABEL_CHARACTERS)]
+        file = re.search(_FILE_AT_THE_END, text[-LABEL_CHARACTERS:])
+        name = f"…{file[0]}" if file else ""
+        cut = LABEL_CHARACTERS - len(name)
+        halved = (start for start, end in spans(text[: 20 * LABEL_CHARACTERS]) if start < cut < end)
+        text = text[: next(halved, cut)] + name
     return encodable(text)

@@ -32,6 +32,10 @@ class Chart:
     pins: list[tuple[float, float]]  # the hot results' places and heights
     ranks: list[tuple[float, float, str]]  # the same for their numbers; neighbours share one text
 
+    def place_of(self, call: int) -> float:
+        """Of the bar that stands for the call with this index."""
+        return round(100 * (call // self.calls_per_bar + 0.5) / self.slots, 2)
+
 
 def chart(thread: Thread, hot: list[int]) -> Chart:
     """`hot` has the index of the first call that was sent each hot result, the hottest first."""

@@ -1,5 +1,6 @@
 """Fills the templates, and inlines the style and the script."""
 
+import os
 import time
 from base64 import b64encode
 from hashlib import sha256
@@ -11,12 +12,15 @@ from markupsafe import Markup
 
 from boundrun import __version__
 from boundrun.audit.measures import Finding
+from boundrun.audit.stats import remarks
 from boundrun.base.dates import moment
 from boundrun.base.masking import redacted
+from boundrun.hosts import titles_with
 from boundrun.hosts.conversation import Conversation, Weights
 from boundrun.report import chart, words
 from boundrun.report.conversations import select
-from boundrun.report.runs import Run
+from boundrun.report.recent import Run
+from boundrun.store import find
 
 _PACKAGE = "boundrun.report"
 _MOST_TABLE_ROWS = 20
@@ -35,18 +39,20 @@ def render(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for function in (words.label, words.whole, words.short, words.percent, words.counted, moment):
+    for function in (words.label, words.whole, words.short, words.percent, words.counted, words.with_code, moment):
         environment.filters[function.__name__] = function
-    environment.globals.update(most_rows=_MOST_TABLE_ROWS, chart_height=chart.HEIGHT)
+    environment.globals.update(most_rows=_MOST_TABLE_ROWS, chart_height=chart.HEIGHT, has_log=_has_log)
     weights = Weights(**audit["profile"]["weights"])
-    style, script = _asset("style.css"), _asset("dyno.js")
+    style, script = _asset("style.css"), _asset("page.js") + _asset("what-if.js")
     policy = f"default-src 'none'; style-src {_pin(style)}; script-src {_pin(script)}"
     page = environment.get_template("page.html").render(
         audit=audit,
         stats=stats,
+        remarks=remarks(stats),
         runs=runs,
-        selection=select(conversations, weights),
+        selection=select(conversations, weights, audit["rent"]["offenders"]),
         weights=weights,
+        audited_hosts=titles_with("transcript"),
         tail_tokens=_TAIL_TOKENS,
         now=time.time(),
         version=__version__,
@@ -56,6 +62,11 @@ def render(
         **context,
     )
     return page.encode(errors="replace")
+
+
+def _has_log(run_id: str) -> bool:
+    record = find.with_id(run_id)
+    return record is not None and os.path.exists(record.log)
 
 
 def _shareable(value: Any) -> Any:

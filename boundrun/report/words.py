@@ -2,29 +2,73 @@
 
 import os
 import re
+from functools import cache
+from urllib.parse import quote
 
-from boundrun.base.masking import redacted
-from boundrun.base.text import printable
+from markupsafe import Markup
 
-_LABEL_LIMIT = 300  # where the transcripts' readers cut a command or a prompt
+from boundrun.base.clean import clean_lines
+from boundrun.base.masking import MASK, redacted
+from boundrun.base.text import CUT, printable
+from boundrun.hosts.results import LABEL_CHARACTERS
+
+# As a transcript's reader has cut a text: at its limit, or before the name of a file.
+_CUT_BEFORE_A_FILE = re.compile(r"(.{200,})…(/[^/]+)", re.DOTALL)
+# Enough for a credential's start to be too short to know. A longer start is known, and masked.
+_UNFINISHED_WORD = re.compile(r"""[^\s"']{1,64}\Z""")
+_WORD_BREAK = re.compile(rf"(\s+|{re.escape(CUT)})")
 
 
 def label(text: str, most: int = 160, inside: str = "") -> str:
     """One line of someone else's text. It is masked first, since half a credential is no longer recognised.
 
-    A path that lies `inside` a folder is written from there.
+    A long one loses its middle. A path that lies `inside` a folder is written from there.
     """
-    was_cut = len(text) >= _LABEL_LIMIT
-    text = redacted(text)
-    if was_cut:  # so its last word may be such a half
-        text = re.sub(r"(?<![^\s\"'])[^\s\"']+\Z", "", text[:_LABEL_LIMIT]) + "…"
-    text = printable(without_home(text.removeprefix(f"{inside}/") if inside else text))
-    return text if len(text) <= most else text[: most - 1] + "…"
+    cut = _CUT_BEFORE_A_FILE.fullmatch(text)
+    was_cut = bool(cut) or len(text) == LABEL_CHARACTERS
+    start, end = map(redacted, cut.groups() if cut else (text, ""))
+    if was_cut:
+        start = _UNFINISHED_WORD.sub("", start)
+    start = printable(without_home(start.removeprefix(f"{inside}/") if inside else start))
+    if not was_cut:
+        if len(start) <= most:
+            return start
+        name = start[start.rfind("/") :]
+        end = start[-max(most // 3, len(name) if len(name) < most * 0.8 else 0) :]
+    end = printable(end)[-(most - 1) :]
+    return f"{start[: most - 1 - len(end)]}…{end}"
 
 
 def without_home(text: str) -> str:
-    home = os.path.expanduser("~").rstrip("/")
-    return re.sub(rf"(?<![\w/.-]){re.escape(home)}(?![\w.-])", "~", text) if home else text
+    """Also as a link leads to it, as a URL has it, and as hosts spell it in the names of their own folders."""
+    for pattern in _spellings_of(os.path.expanduser("~")):
+        text = pattern.sub("~", text)
+    return text
+
+
+@cache
+def _spellings_of(home: str) -> list[re.Pattern[str]]:
+    patterns = []
+    for path in sorted({home.rstrip("/"), os.path.realpath(home).rstrip("/")} - {""}, key=len, reverse=True):
+        plain = "|".join(re.escape(one) for one in (path, quote(path), quote(path, safe="")))
+        patterns.append(rf"(?:(?<![\w/.-])|(?<=://)|(?<=\s-\w))(?:{plain})(?![\w-]|\.\w)")
+        patterns.append(rf"(?<=/){re.sub(r'[^A-Za-z0-9]', '-', path)}(?![A-Za-z0-9])")
+    return [re.compile(pattern) for pattern in patterns]
+
+
+def masked_as_in(log: bytes, summary: str) -> str:
+    """A summary may hold a secret without the lines that tell it for one, or only its start. The log has both."""
+    masked = clean_lines(log, redact=True)
+    secret = "\n".join(line for line, shown in zip(clean_lines(log), masked, strict=True) if line != shown)
+    public = "\n".join(masked)
+    words = _WORD_BREAK.split(redacted(summary))
+    return "".join(MASK if word.strip() and word in secret and word not in public else word for word in words)
+
+
+def with_code(text: str) -> Markup:
+    """For our own sentences, which mark commands with backticks."""
+    parts = without_home(redacted(text)).split("`")
+    return Markup().join(Markup("<code>{}</code>").format(part) if at % 2 else part for at, part in enumerate(parts))
 
 
 def whole(number: float | None) -> str:

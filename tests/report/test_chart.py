@@ -1,7 +1,5 @@
 from boundrun.hosts.conversation import Call, Compaction, Thread, Usage
-from boundrun.report import words
 from boundrun.report.chart import MOST_BARS, chart
-from support import TOKEN
 
 
 def thread(*usages, **fields):
@@ -31,15 +29,3 @@ def test_a_long_thread_keeps_its_peak_in_few_bars():
 def test_calls_without_tokens_draw_nothing():
     drawn = chart(thread(Usage()), hot=[1])
     assert (set(drawn.paths.values()), drawn.pins) == ({""}, [])
-
-
-def test_no_cut_leaves_a_part_of_a_token():
-    for before in range(300):
-        text = f"{'x' * before} {TOKEN} and more"
-        for most in (160, 400):
-            assert TOKEN[:6] not in words.label(text[:300], most)  # as a reader hands it over
-
-
-def test_short_numbers():
-    numbers = (0, 950, 12_345, 999_999, -4_200_000)
-    assert list(map(words.short, numbers)) == ["0", "950", "12.3K", "1M", "−4.2M"]

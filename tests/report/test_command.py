@@ -86,7 +86,9 @@ def test_the_home_folder_tokens_and_stray_bytes_stay_out(cli, scratch):
     assert TOKEN[:6] not in page
 
 
-def test_the_set_up_the_replay_and_the_split_are_shown(cli, scratch, transcripts):
+def test_the_set_up_the_replay_and_the_split_are_shown(cli, scratch, transcripts, monkeypatch):
+    (shop := scratch.home / "shop").mkdir()
+    monkeypatch.chdir(shop)
     transcripts.add_examples()
     advice = "Run the tests before every commit and keep each of the commits small enough to review.\n"
     Path("CLAUDE.md").write_text(advice)
@@ -94,7 +96,7 @@ def test_the_set_up_the_replay_and_the_split_are_shown(cli, scratch, transcripts
     skill = scratch.home / ".claude" / "skills" / "deploy"
     skill.mkdir(parents=True)
     (skill / "SKILL.md").write_text("---\nname: deploy\ndescription: Deploy the shop\n---\n")
-    memory = scratch.home / ".claude" / "projects" / re.sub(r"[\W_]", "-", str(scratch.work)) / "memory"
+    memory = scratch.home / ".claude" / "projects" / re.sub(r"[\W_]", "-", str(shop)) / "memory"
     memory.mkdir(parents=True)
     (memory / "MEMORY.md").write_text("".join(f"- note {number}\n" for number in range(205)))
     (memory / "orphan.md").write_text("Nothing links here.\n")
@@ -103,6 +105,7 @@ def test_the_set_up_the_replay_and_the_split_are_shown(cli, scratch, transcripts
     cli("report", "--replay", "90K", "--split", "2026-03-02")
     page = REPORT.read_text()
     expected = ["never used", "Duplicated text", "5 lines from line 201", "orphan.md", "Drift since"]
+    assert re.sub(r"[\W_]", "-", str(scratch.home)) not in page
     assert [text for text in [*expected, "compact at 90,000", "1 before", "2 after"] if text not in page] == []
 
 

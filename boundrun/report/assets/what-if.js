@@ -1,4 +1,4 @@
-"use strict";
+const AXIS_STEP = 15000; // tokens, in three round parts
 const dyno = document.getElementById("dyno-form");
 const fixed = Object.fromEntries(Object.entries(dyno.dataset).map(([name, text]) => [name, Number(text)]));
 const byId = (name) => document.getElementById(`dyno-${name}`);
@@ -29,7 +29,7 @@ function bars(all, calls, top) {
   let path = "";
   for (let call = 1; call <= calls; call++) {
     const tokens = all.reduce((sum, piece) => sum + (call > piece.entry ? piece.tokens : 0), 0);
-    if (tokens) path += `M${call - 0.9} 100v${(-100 * tokens) / top}h.8V100z`;
+    if (tokens) path += `M${call - 0.9} 100v${-Math.max((100 * tokens) / top, 0.7)}h.8V100z`;
   }
   return path;
 }
@@ -51,11 +51,19 @@ function update() {
 
   const all = pieces(policy.value, state);
   const slots = state.calls + all.length - 1;
-  const top = Math.max(state.size, chosen.tokens);
+  // The scale is that of the largest size, so that a change of size shows in the bars.
+  const top = Math.ceil(Math.max(+size.max, chosen.tokens) / AXIS_STEP) * AXIS_STEP;
+  byId("scale").querySelectorAll("text").forEach((text, index, all) => {
+    text.textContent = whole((top * index) / (all.length - 1));
+  });
+  byId("calls").querySelectorAll("text").forEach((text, index, all) => {
+    const call = (at) => Math.max(1, Math.round((slots * at) / (all.length - 1)));
+    text.textContent = index && call(index) === call(index - 1) ? "" : call(index);
+    text.setAttribute("x", `${(100 * (call(index) - 0.5)) / slots}%`);
+  });
   byId("plot").setAttribute("viewBox", `0 0 ${slots} 100`);
   byId("ghost").setAttribute("d", bars(pieces("raw", state), state.calls, top));
   byId("bars").setAttribute("d", bars(all, slots, top));
-  byId("last").textContent = `call ${slots}`;
 }
 
 dyno.addEventListener("input", update);
