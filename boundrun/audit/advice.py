@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from boundrun.audit import bill
+from boundrun.audit.effect import Run
 from boundrun.audit.measures import HOUR, Finding, added, all_calls, all_threads, context_ends, share
 from boundrun.audit.rent import Tariff, waste
 from boundrun.audit.replay import CompactionCost, compaction_cost, saved_by_window
@@ -59,12 +60,13 @@ _ONE_MODEL = Change("Choose the model at a conversation's start, or just after a
 _HOUR_CACHE = Change("Use the cache that lasts an hour.", "every write at its higher price")
 _BEFORE_A_BREAK = Change("Compact before a break, while the cache is warm.", "that every break was foreseen")
 _CACHING = Change("Turn on prompt caching: some calls used none.", "that the provider offers it")
+_NO_RERUN = Change("Have the agent keep a test's whole output instead of running it again.", "no rerun without an edit")
 _EARLIER = Change(f"Compact or clear at {WINDOW:,} tokens of context.", "the same work, as `--replay` does")
 
 Saving = tuple[Change, str | None, float]  # with the part that it comes off, or None for all
 
 
-def advice(conversations: list[Conversation], weights: Weights, ledger: bill.Ledger) -> list[Finding]:
+def advice(conversations: list[Conversation], weights: Weights, ledger: bill.Ledger, runs: list[Run]) -> list[Finding]:
     """The most valuable first. Each has `change`, the `parts` that it shrinks, `weighted`, `share` and `assumes`."""
     threads = [thread for thread in all_threads(conversations) if thread.calls]
     whole, cost = sum(ledger.weighted.values()), compaction_cost(threads)
@@ -72,6 +74,7 @@ def advice(conversations: list[Conversation], weights: Weights, ledger: bill.Led
     for change, part, saved in (
         *_on_results(threads, weights, ledger),
         *_on_the_cache(conversations, weights, ledger, cost),
+        (_NO_RERUN, None, sum(run.rerun_cost or 0 for run in runs)),
         (_EARLIER, None, saved_by_window(threads, weights, WINDOW, cost)),
     ):
         by_change[change][part] = saved

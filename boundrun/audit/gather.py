@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
-from boundrun.audit import advice, bill, counts, money, profile, rent, replay, saving, setup, split, transcripts
+from boundrun.audit import advice, bill, counts, effect, money, profile, rent, replay, saving, setup, split, transcripts
+from boundrun.audit.checks import Examiner
 from boundrun.audit.estimate import Estimator
 from boundrun.base import dates
 from boundrun.base.errors import UsageError, reason
@@ -48,33 +49,41 @@ def gather(
     if args.since is not None and args.until is not None and args.since > args.until:
         raise UsageError("--since is later than --until")
     project = args.project and os.path.abspath(os.path.expanduser(args.project))
-    estimator = Estimator(settings)
+    estimator, examiner = Estimator(settings), Examiner(settings)
     with _progress_bar() as on_progress:
         reading = transcripts.read(
-            paths, since=args.since, until=args.until, project=project, summarise=estimator, on_progress=on_progress
+            paths,
+            since=args.since,
+            until=args.until,
+            project=project,
+            summarise=estimator,
+            examine=examiner,
+            on_progress=on_progress,
         )
     conversations = reading.conversations
     weights = weights_of(settings)
-    ledger = bill.ledger(conversations, weights)
+    ledger, runs = bill.ledger(conversations, weights), effect.runs_in(conversations, weights)
     found: dict[str, Any] = {
         "totals": counts.totals(conversations),
         "basis": {"totals": "reported", "bill": "estimated", "advice": "estimated"},  # the others have their own
         "bill": bill.parts(ledger),
-        "advice": advice.advice(conversations, weights, ledger),
+        "advice": advice.advice(conversations, weights, ledger, runs),
         "overcount": counts.overcount(conversations),
         "profile": profile.profile(conversations, weights),
         "money": money.money(conversations, args.provider),
         "rent": rent.rent(conversations, weights),
         "saving": saving.would_have_saved(conversations, weights),
+        "effect": effect.effect(runs),
+        "skipped_rows": reading.skipped_rows,
         "damage": [asdict(damage) for damage in reading.damage],
         "looked_in": reading.looked_in,
         "files": reading.files,
-        "engine_seconds": round(estimator.seconds, 3),
+        "engine_seconds": round(estimator.seconds + examiner.seconds, 3),
     }
     if policies is not None:
         found["replay"] = replay.replay(conversations, weights, **policies)
     if args.split is not None:
-        found["split"] = split.split(conversations, weights, args.split)
+        found["split"] = split.split(conversations, weights, args.split, runs)
     if args.setup:
         found["setup"] = _setup(project or settings.folder, conversations, remember_setup)
     return (_redacted(found) if settings.redact else found), conversations

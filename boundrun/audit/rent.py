@@ -13,7 +13,7 @@ from boundrun.hosts.conversation import Conversation, Thread, ToolResult, Weight
 LARGE_READ_TOKENS = 5000
 OFFENDERS = 20
 # Commands that change the project or what it runs on: a rerun after one is no loop.
-_CHANGES = re.compile(
+CHANGES = re.compile(
     r"\b(?:sed|perl) -\w{0,4}i|<<|\s>>?+ ?+(?!/dev/|&)|--(?:fix|write)\b"
     r"|\b(?:mv|cp|rm|tee|patch|apply_patch|install|fmt|format|git (?:apply|checkout|restore|stash|reset|pull))\b"
 )
@@ -146,7 +146,7 @@ def _patterns(results: list[ToolResult], ends: list[int]) -> Iterator[str | None
             yield "wordy hook"
         else:
             yield None
-        if not result.failed and (result.kind == "edit" or (is_shell and _CHANGES.search(result.target))):
+        if not result.failed and (result.kind == "edit" or (is_shell and CHANGES.search(result.target))):
             failing.clear()
         elif is_shell and result.failed and result.target:
             failing.add(result.target)

@@ -1,5 +1,8 @@
 """Conversations before a date beside those after it."""
 
+from collections.abc import Sequence
+
+from boundrun.audit.effect import Run, compared
 from boundrun.audit.measures import Finding, added, all_calls, share, spread, token_counts, turns
 from boundrun.hosts.conversation import Conversation, Weights
 
@@ -7,11 +10,12 @@ _REPORTED = ("input_tokens", "cache_read_tokens", "cache_write_tokens", "output_
 MEASURES = (*_REPORTED, "weighted")
 
 
-def split(conversations: list[Conversation], weights: Weights, date: float) -> Finding:
+def split(conversations: list[Conversation], weights: Weights, date: float, runs: Sequence[Run] = ()) -> Finding:
     """A conversation belongs to the side on which it began. `change` compares the medians."""
     sides: dict[str, list[dict[str, float]]] = {"before": [], "after": []}
     undated = straddling = 0
-    for conversation in conversations:
+    side_of: dict[int, str] = {}
+    for place, conversation in enumerate(conversations):
         calls = list(all_calls([conversation]))
         times = [call.time for call in calls if call.time]
         if not times:
@@ -22,7 +26,8 @@ def split(conversations: list[Conversation], weights: Weights, date: float) -> F
         straddling += start < date <= end
         usage = added(calls)
         figures = {**token_counts(usage), "calls": turns(calls), "wall_s": end - start, "weighted": weights.of(usage)}
-        sides["before" if start < date else "after"].append(figures)
+        side_of[place] = "before" if start < date else "after"
+        sides[side_of[place]].append(figures)
     before, after = _side(sides["before"]), _side(sides["after"])
     return {
         "basis": {name: "reported" if name in _REPORTED else "estimated" for name in MEASURES},
@@ -30,6 +35,7 @@ def split(conversations: list[Conversation], weights: Weights, date: float) -> F
         "before": before,
         "after": after,
         "change": {name: _change(before[name], after[name]) for name in MEASURES},
+        "effect": compared(**{side: [run for run in runs if side_of.get(run.conversation) == side] for side in sides}),
         "straddling": straddling,
         "undated": undated,
         "note": "The two sides did different work, so a difference does not show its cause.",

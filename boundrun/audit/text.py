@@ -27,6 +27,12 @@ _MEASURES = {
     "wall_s": "wall time (s)",
     "weighted": "weighted (estimated)",
 }
+_RATES = {
+    "piped": "piped into a filter",
+    "hidden_failures": "failures that a pipe hid",
+    "reruns": "reruns with no edit between",
+    "reruns_after_failure": "failures run again unedited",
+}
 _ASSUMED = {
     "summary_tokens": "the summary's size",
     "context_after": "the context after it",
@@ -45,12 +51,20 @@ def sections(found: Finding, is_filtered: bool) -> list[list[str]]:
             _cost(found),
             _rent(found["rent"]),
             _saving(found["saving"]),
+            _effect(found["effect"]),
         ]
         parts += [render(found[name]) for name, render in (("replay", _replay), ("split", _split)) if name in found]
     else:
         parts = [_nothing(found, is_filtered)]
     if "setup" in found:
         parts.append(_setup(found["setup"]))
+    if skipped := found["skipped_rows"]:
+        names = _names([_label(kind) for kind in skipped])
+        parts.append(
+            iter(
+                [f"Left out as bookkeeping, with no tokens in them: {counted(sum(skipped.values()), 'row')} ({names})"]
+            )
+        )
     if found["damage"]:
         parts.append(_damage(found["damage"]))
     return [[printable(line) for line in part] for part in parts]
@@ -222,6 +236,28 @@ def _saving(saving: Finding) -> Lines:
         yield f"  This assumes no extra `show` or rerun: {saving['break_even_calls']:,} more calls would use it up."
 
 
+def _effect(effect: Finding) -> Lines:
+    yield "Does boundrun help? Runs of tests, builds and linters (estimated)"
+    if effect["without_boundrun"]["runs"] or effect["with_boundrun"]["runs"]:
+        yield from _rates(effect, without_boundrun="without boundrun", with_boundrun="with boundrun")
+        yield f"  {effect['note']}"
+    else:
+        yield "  There were none."
+
+
+def _rates(effect: Finding, **titles: str) -> Lines:
+    def cell(rate: Finding) -> str:
+        return f"{rate['count']:,} of {rate['of']:,} ({rate['rate']:.0%})" if rate["of"] else "-"
+
+    sides = [effect[name] for name in titles]
+    rows = [
+        ("runs", *(f"{side['runs']:,} in {counted(side['conversations'], 'conversation')}" for side in sides), ""),
+        *((title, *(cell(side[key]) for side in sides), effect["verdicts"][key]) for key, title in _RATES.items()),
+        ("the reruns' weighted cost", *(side["reruns_weighted"] for side in sides), ""),
+    ]
+    yield from _table(("", *titles.values(), ""), rows, left=(0, 3))
+
+
 def _replay(replay: Finding) -> Lines:
     yield "Replay: the same calls under other policies (estimated)"
     rows = [
@@ -256,6 +292,9 @@ def _split(split: Finding) -> Lines:
     for key, name in _MEASURES.items():
         rows.append((name, cell(before[key]), cell(after[key]), _percent(split["change"][key], "+")))
     yield from _table(("", "before", "after", "change"), rows)
+    if split["effect"]["before"]["runs"] or split["effect"]["after"]["runs"]:
+        yield "  Runs of tests, builds and linters (estimated):"
+        yield from _rates(split["effect"], before="before", after="after")
     if split["straddling"] or split["undated"]:
         yield f"  {split['straddling']:,} span the date and count as before; {split['undated']:,} have no date."
     yield f"  {split['note']}"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from boundrun.hosts import hosts_with
 from boundrun.hosts.conversation import Conversation, Damage
 from boundrun.hosts.discovery import discover
-from boundrun.hosts.reading import Lines, Request, Summarise
+from boundrun.hosts.reading import Examine, Lines, Request, Summarise
 
 
 @dataclass
@@ -16,6 +16,7 @@ class Reading:
     damage: list[Damage]
     looked_in: list[str]
     files: int
+    skipped_rows: dict[str, int]  # by type
 
 
 def usual_folders() -> list[str]:
@@ -29,6 +30,7 @@ def read(
     until: float | None = None,
     project: str | None = None,
     summarise: Summarise | None = None,
+    examine: Examine | None = None,
     on_progress: Callable[[int, int], None] | None = None,
 ) -> Reading:
     """What happened from `since` up to but not including `until`. No paths means the usual folders."""
@@ -36,7 +38,7 @@ def read(
     looked_in = [os.path.abspath(path) for path in paths] or usual
     sources, damage = discover(looked_in, may_be_missing=usual)
     lines = Lines(sum(source.size for source in sources), on_progress, damage)
-    request = Request(since, until, project, summarise)
+    request = Request(since, until, project, summarise, examine)
     conversations = []
     for host in hosts_with("transcript"):
         its_own = [source for source in sources if source.host == host.name]
@@ -45,7 +47,9 @@ def read(
             if any(thread.calls or thread.compactions for thread in conversation.threads):
                 conversations.append(conversation)
     conversations.sort(key=_start)
-    return Reading(conversations, sorted(damage, key=lambda each: each.path), looked_in, len(sources))
+    return Reading(
+        conversations, sorted(damage, key=lambda each: each.path), looked_in, len(sources), dict(lines.skipped)
+    )
 
 
 def _start(conversation: Conversation) -> float:

@@ -43,6 +43,18 @@ class Call:
 
 
 @dataclass(slots=True)
+class Check:
+    """A run of tests, a build or a linter."""
+
+    command: int  # equal for the same words in the same folder, whatever filters follow
+    runner: int  # equal for `go test` with any arguments
+    piped: bool
+    failed: bool
+    hidden: bool  # it failed, and neither the status nor boundrun said so
+    by_boundrun: bool
+
+
+@dataclass(slots=True)
 class ToolResult:
     """What a tool answered, or a hook added."""
 
@@ -59,6 +71,10 @@ class ToolResult:
     summary_bytes: int | None = None  # of a shell result: what boundrun would have delivered, if that was worked out
     unsized: int = 0  # images and other blocks whose tokens cannot be told from their bytes
     follows_compaction: bool = False  # a hook added it between a compaction and the next call
+    is_poll: bool = False  # more output of a command that an earlier call started
+    may_edit: bool = False  # of a shell result, like the next two
+    unasked: bool = False  # boundrun spoke, and the command does not name it
+    check: Check | None = None
 
     @property
     def tokens(self) -> int:

@@ -4,9 +4,11 @@ import errno
 import os
 import stat
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import islice
 
 from boundrun.hosts import hosts_with, titles_with
+from boundrun.hosts.compressed import lines_of, plain_name
 from boundrun.hosts.conversation import Damage
 from boundrun.hosts.reading import Source
 from boundrun.hosts.rows import parse, time_of
@@ -52,7 +54,7 @@ def not_a_transcript() -> str:
 def _candidates(path: str, damage: list[Damage]) -> Iterator[str]:
     if not os.path.isdir(path):
         yield path
-        path = os.path.join(path.removesuffix(".jsonl"), "subagents")  # they are part of the conversation
+        path = os.path.join(plain_name(path).removesuffix(".jsonl"), "subagents")  # they are part of the conversation
         if not os.path.isdir(path):
             return
 
@@ -72,7 +74,11 @@ def _candidates(path: str, damage: list[Damage]) -> Iterator[str]:
             for name in below
             if name not in _SKIPPED_FOLDERS and (name in followed or not os.path.islink(os.path.join(folder, name)))
         )
-        yield from (os.path.join(folder, name) for name in sorted(files) if name.endswith(_SUFFIXES))
+        names = set(files)
+        for name in sorted(names):
+            plain = plain_name(name)
+            if plain.endswith(_SUFFIXES) and (plain == name or plain not in names):  # the plain one is the newer
+                yield os.path.join(folder, name)
 
 
 def _identify(path: str, size: int) -> tuple[Source | None, bool]:
@@ -80,8 +86,8 @@ def _identify(path: str, size: int) -> tuple[Source | None, bool]:
     host, is_json, started = "", False, 0.0
     first: dict[str, str] = {}
     readers = {each.name: each.module("transcript") for each in hosts_with("transcript")}
-    with open(path, "rb") as file:
-        rows = (row for line in file if (row := parse(line)) is not None)
+    with closing(lines_of(path)) as lines:
+        rows = (row for line in lines if (row := parse(line)) is not None)
         for row in islice(rows, _FIRST_LINES):
             is_json = True
             started = started or time_of(row)

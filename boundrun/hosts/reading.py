@@ -1,19 +1,23 @@
 """What the readers of whole transcripts share: a file's rows, the part that was asked for, and results."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from boundrun.hosts.compressed import lines_of
 from boundrun.hosts.conversation import Damage, Text, Thread, ToolResult
 from boundrun.hosts.results import encodable, measured
 from boundrun.hosts.results import label as label
-from boundrun.hosts.rows import Added, ToolCall, ToolOutput, parse, time_of
+from boundrun.hosts.rows import Added, Row, ToolCall, ToolOutput, parse, time_of
 
 Summarise = Callable[[ToolResult, str], int | None]
+Examine = Callable[[ToolResult, str, ToolOutput], None]  # with the whole command
 
 _PROGRESS_BYTES = 1 << 20
 _MOST_UNKNOWN_TYPES = 50
+_COUNTS = ("usage", "Usage", "put_tokens", "putTokens")  # how their keys end
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class Request:
     until: float | None
     project: str | None
     summarise: Summarise | None
+    examine: Examine | None = None
 
     def covers(self, time: float) -> bool:
         return (self.since is None or time >= self.since) and (self.until is None or time < self.until)
@@ -49,6 +54,8 @@ class Request:
         result = ToolResult(at, **measured(call, output))
         if result.kind == "shell" and self.summarise:
             result.summary_bytes = self.summarise(result, encodable(output.bare))
+        if call and result.kind == "shell" and self.examine:
+            self.examine(result, call.target, output)
         return result
 
     def add(self, thread: Thread, added: Added) -> None:
@@ -67,6 +74,7 @@ class Lines:
     bytes_in_all: int
     on_progress: Callable[[int, int], None] | None
     damage: list[Damage] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)  # rows of unknown types that say nothing of tokens
     bytes_done: int = 0
 
     def rows(self, source: Source, known: frozenset[str]) -> Iterator[tuple[dict[str, Any], float]]:
@@ -74,20 +82,19 @@ class Lines:
         damage, time = Damage(source.path), source.started
         done = reported = 0
         try:
-            with open(source.path, "rb", buffering=1 << 18) as file:
-                for line in file:
-                    done += len(line)
-                    if done - reported >= _PROGRESS_BYTES:
-                        reported = done
-                        self._report(min(done, source.size))
-                    row = parse(line)
-                    if row is None:
-                        _note_bad(line, damage)
-                    elif isinstance(kind := row.get("type"), str) and kind in known:
-                        time = time_of(row) or time
-                        yield row, time
-                    else:
-                        _note_unknown(kind, damage)
+            for line in lines_of(source.path):
+                done += len(line)
+                if done - reported >= _PROGRESS_BYTES:
+                    reported = done
+                    self._report(min(done, source.size))
+                row = parse(line)
+                if row is None:
+                    _note_bad(line, damage)
+                elif isinstance(kind := row.get("type"), str) and kind in known:
+                    time = time_of(row) or time
+                    yield row, time
+                else:
+                    _note_unknown(kind, damage.unknown_rows if _may_count(row) else self.skipped)
         except OSError as error:
             damage.error = error.strerror or str(error)
         self._report(source.size)
@@ -109,8 +116,14 @@ def _note_bad(line: bytes, damage: Damage) -> None:
         damage.torn_last_line = True
 
 
-def _note_unknown(kind: object, damage: Damage) -> None:
+def _may_count(row: Row) -> bool:
+    """Whether a row of an unknown type looks as if it held tokens or a message to the model."""
+    holders = (row, *(value for value in row.values() if isinstance(value, dict)))
+    return any("role" in holder or any(key.endswith(_COUNTS) for key in holder) for holder in holders)
+
+
+def _note_unknown(kind: object, counts: dict[str, int]) -> None:
     name = label(kind) if isinstance(kind, str) and kind else "(no type)"
-    if name not in damage.unknown_rows and len(damage.unknown_rows) >= _MOST_UNKNOWN_TYPES:
+    if name not in counts and len(counts) >= _MOST_UNKNOWN_TYPES:
         name = "(others)"
-    damage.unknown_rows[name] = damage.unknown_rows.get(name, 0) + 1
+    counts[name] = counts.get(name, 0) + 1

@@ -9,7 +9,6 @@ from boundrun.base import jsontext
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
     from typing import Any
 
     from boundrun.hosts.conversation import Kind, Origin
@@ -54,11 +53,6 @@ class Added:
     def as_result(self) -> tuple[ToolCall, ToolOutput]:
         output = ToolOutput("", self.text, self.text, None, failed=False, cut=False)
         return ToolCall("", "hook", {}, "hook", self.name), output
-
-
-def lines_of(path: str) -> Iterator[bytes]:
-    with open(path, "rb") as file:
-        yield from file
 
 
 def parse(line: bytes) -> Row | None:

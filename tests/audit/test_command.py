@@ -61,7 +61,7 @@ def test_the_text_names_the_offender_and_marks_each_section(usual, cli):
     assert (done.returncode, done.stderr) == (0, "")
     assert any("90,000" in line and "make everything" in line for line in done.stdout.splitlines())
     headings = [section.splitlines()[0] for section in done.stdout.split("\n\n")]
-    assert len(headings) == 9
+    assert len(headings) == 10
     assert [heading for heading in headings if "reported" not in heading and "estimated" not in heading] == []
 
 

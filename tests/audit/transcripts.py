@@ -58,7 +58,7 @@ class ClaudeCode(_Transcript):
     def prompt(self, text, **fields):
         return self.row("user", message={"role": "user", "content": text}, **fields)
 
-    def call(self, input=10, read=0, write=0, write_1h=0, output=5, rows=1, model=None):
+    def call(self, input=10, read=0, write=0, write_1h=0, output=5, rows=1, model=None, stop=None):
         """One API call over `rows` rows, of which only the last has the whole output."""
         usage = {
             "input_tokens": input,
@@ -66,7 +66,7 @@ class ClaudeCode(_Transcript):
             "cache_creation_input_tokens": write + write_1h,
             "cache_creation": {"ephemeral_5m_input_tokens": write, "ephemeral_1h_input_tokens": write_1h},
         }
-        message = {"id": fresh("msg_"), "role": "assistant", "model": model or self.model}
+        message = {"id": fresh("msg_"), "role": "assistant", "model": model or self.model, "stop_reason": stop}
         for so_far in [*[min(1, output)] * (rows - 1), output]:
             self.message = {**message, "usage": {**usage, "output_tokens": so_far}}
             self.row("assistant", message={**self.message, "content": [{"type": "text", "text": "Working."}]})
@@ -79,6 +79,25 @@ class ClaudeCode(_Transcript):
         self.row("assistant", message={**self.message, "content": [use]})
         block = {"type": "tool_result", "tool_use_id": id, "content": result, "is_error": failed}
         return self.row("user", message={"role": "user", "content": [block]}, toolUseResult={"stdout": result})
+
+    def hook(self, text, name="UserPromptSubmit"):
+        added = {"type": "hook_additional_context", "content": [text], "hookName": name, "hookEvent": name}
+        return self.row("attachment", attachment=added)
+
+    def behind_a_gateway(self):
+        """Gives every reply so far the same id."""
+        for row in self.rows:
+            if row["type"] == "assistant":
+                row["message"]["id"] = "gateway"
+        return self
+
+    def iterated(self, *iterations, output=5):
+        """One API call in which the server asked several times. Each is a type and the tokens read from the cache."""
+        each = [{"type": kind, "cache_read_input_tokens": read, "output_tokens": output} for kind, read in iterations]
+        own = [read for kind, read in iterations if kind == "message"]
+        self.call(input=0, read=sum(own), output=output * len(own))
+        self.message["usage"]["iterations"] = each
+        return self
 
     def compact(self, before=150_000, after=5_000, seconds=30):
         facts = {"trigger": "auto", "preTokens": before, "postTokens": after, "durationMs": seconds * 1000}
@@ -115,6 +134,16 @@ class Codex(_Transcript):
 
     def prompt(self, text):
         return self.item(type="UserMessage", content=[{"type": "text", "text": text}])
+
+    def hook(self, text):
+        kinds = {"internal_chat_message_metadata_passthrough": {"content_item_kinds": ["hooks.additional_context"]}}
+        return self.row("response_item", type="message", role="developer", content=[{"text": text}], **kinds)
+
+    def behind_a_gateway(self):
+        for row in self.rows:
+            if row["type"] == "token_usage_record":
+                row["payload"]["response_id"] = "gateway"
+        return self
 
     def token_count(self, last=None):
         info = {"total_token_usage": self.total, "last_token_usage": last or self.last}

@@ -201,7 +201,8 @@ def test_since_until_and_project(tmp_path, host):
 
 @both_hosts
 def test_damage_is_named_and_the_rest_is_read(tmp_path, host):
-    session = host().call(1).raw("{oops").raw("[1]").raw("").raw('{"a":' * 200_000).raw({"type": "novel"}).call(2)
+    session = host().call(1).raw("{oops").raw("[1]").raw("").raw('{"a":' * 200_000).call(2)
+    session.raw({"type": "novel", "message": {"usage": {}}})
     path = session.write(tmp_path)
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n") + b'\xff\x00\n{"type": "assis')
     found = reading(tmp_path)

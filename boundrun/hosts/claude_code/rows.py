@@ -133,10 +133,12 @@ def reply(row: Row) -> Reply | None:
 
 
 def written(row: Row) -> int:
-    """The size of what the model wrote in the row. Hidden reasoning is in its signature, as base64."""
+    """The size of what the model wrote in the row. The whole reasoning is in its signature, as base64."""
     size = 0
     for block in tables(_message(row).get("content")):
-        size += len(string(block.get("text") or block.get("thinking"))) or len(string(block.get("signature"))) * 3 // 4
+        size += max(
+            len(string(block.get("text") or block.get("thinking"))), len(string(block.get("signature"))) * 3 // 4
+        )
         if "input" in block:
             size += sum(map(len, strings_in(block["input"])))
     return size

@@ -3,19 +3,25 @@
 import os
 
 from boundrun.hosts.claude_code import rows
-from boundrun.hosts.rows import Row, ToolCall, ToolOutput, count, lines_of, parse, string, table, tables, time_of
+from boundrun.hosts.compressed import lines_of
+from boundrun.hosts.rows import Row, ToolCall, ToolOutput, count, parse, string, table, tables, time_of
 from boundrun.hosts.work import Work, whole_file_diff
+
+_CUES = (b'"user"', b'"tool_use"', b'"attachment"')
 
 
 def read(path: str, conversation: str, folder: str, work: Work) -> None:
     asked: dict[str, tuple[ToolCall, str, float]] = {}
     for line in lines_of(path):
-        if not (b'"user"' in line or b'"tool_use"' in line) or not (row := parse(line)) or row.get("isSidechain"):
+        if not any(cue in line for cue in _CUES) or not (row := parse(line)) or row.get("isSidechain"):
             continue
         folder, now = string(row.get("cwd")) or folder, time_of(row)
         work.began = work.began or now
-        if prompt := rows.prompt(row):
+        if prompt := rows.prompt(row) or rows.queued_prompt(row):
             work.asked(prompt)
+        for added in rows.added(row):
+            if added.origin == "hook":
+                work.saw(f"hook {added.name}", added.text)
         asked |= {call.id: (call, folder, now) for call in rows.tool_calls(row)}
         for output in rows.tool_outputs(row):
             if output.id in asked:

@@ -6,6 +6,7 @@ from glob import escape
 
 from boundrun.base.files import matching
 from boundrun.hosts.codex import HOST
+from boundrun.hosts.compressed import lines_of, plain_name
 from boundrun.hosts.rows import parse, string, table
 
 COMPACTION = rb'"type": ?"compacted"'
@@ -13,14 +14,24 @@ _BEFORE_THE_ID = "sessions/*/*/*/rollout-*-"
 _MOST_OPENED = 100  # its folders are by date, so only a transcript's first row tells its project
 
 
+def _rollouts(name: str) -> list[str]:
+    """Oldest first. Codex compresses one that has been idle for a week, and has both forms for a moment."""
+    paths = {
+        path for suffix in ("", ".zst") for path in matching(HOST.folder(), f"{_BEFORE_THE_ID}{name}.jsonl{suffix}")
+    }
+    return sorted(path for path in paths if plain_name(path) == path or plain_name(path) not in paths)
+
+
 def transcript_of(conversation: str) -> str | None:
-    return max(matching(HOST.folder(), f"{_BEFORE_THE_ID}{escape(conversation)}.jsonl"), default=None)
+    return max(_rollouts(escape(conversation)), default=None)
 
 
 def conversations_in(project: str) -> Iterator[tuple[float, str]]:
-    for path in matching(HOST.folder(), f"{_BEFORE_THE_ID}*.jsonl")[-_MOST_OPENED:]:
-        with open(path, "rb") as file:
-            meta = table((parse(file.readline()) or {}).get("payload"))
+    for path in _rollouts("*")[-_MOST_OPENED:]:
+        try:
+            meta = table((parse(next(lines_of(path), b"")) or {}).get("payload"))
+        except OSError:
+            continue
         if meta.get("cwd") == project and meta.get("thread_source") != "subagent":
             yield os.path.getmtime(path), string(meta.get("id"))
 

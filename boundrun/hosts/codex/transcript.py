@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from boundrun.hosts.codex import HOST, rows
+from boundrun.hosts.compressed import plain_name
 from boundrun.hosts.conversation import Call, Compaction, Conversation, Prompt, Thread, Usage
 from boundrun.hosts.reading import Lines, Request, Source, label
 from boundrun.hosts.rows import ToolCall, ToolOutput, count, string, table, whole
@@ -85,7 +86,7 @@ def _opening(thread: Thread) -> int:
 
 
 def _id(source: Source) -> str:
-    return label(source.first_row.get("id") or os.path.basename(source.path).removesuffix(".jsonl"))
+    return label(source.first_row.get("id") or os.path.basename(plain_name(source.path)).removesuffix(".jsonl"))
 
 
 def _root(source: Source, histories: dict[str, _History]) -> str:
@@ -277,12 +278,15 @@ class _File:
                 self.request.add(self.thread, added)
         for output in rows.tool_outputs(row):
             asked, made_at = self.asked.pop(output.id, (None, -1))
+            has_edited = bool(self.edited)
             if asked:
                 self._explain(asked, output)
             if self._copied_from("output", output.id) is None and self.wanted:
                 # A running total is written only after the results of its call.
                 at = max(len(self.thread.calls), made_at + 1)
-                self.thread.results.append(self.request.result(at, asked, output))
+                self.thread.results.append(result := self.request.result(at, asked, output))
+                result.is_poll = result.tool == "write_stdin"
+                result.may_edit |= has_edited  # a script can do both
                 self.conversation.used.update(_uses(asked) if asked else ())
             if not self.asked:
                 self.commands.clear()

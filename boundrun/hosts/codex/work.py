@@ -4,10 +4,11 @@ import os
 from urllib.parse import unquote
 
 from boundrun.hosts.codex import rows
-from boundrun.hosts.rows import Row, lines_of, parse, string, table, tables, text_of, time_of
+from boundrun.hosts.compressed import lines_of
+from boundrun.hosts.rows import Row, parse, string, table, tables, text_of, time_of
 from boundrun.hosts.work import Work, whole_file_diff
 
-_CUES = (b'"item_completed"', b'_call"', b'"session_meta"', b'"turn_context"', b'"user_message"')
+_CUES = (b'"item_completed"', b'_call"', b'"session_meta"', b'"turn_context"', b'"user_message"', b'"hooks.')
 
 
 def read(path: str, conversation: str, folder: str, work: Work) -> None:
@@ -22,6 +23,9 @@ def read(path: str, conversation: str, folder: str, work: Work) -> None:
             if call.name == "update_plan":
                 steps = tables(call.input.get("plan"))
                 work.planned((string(step.get("step")), string(step.get("status"))) for step in steps)
+        for added in rows.added(row):
+            if added.origin == "hook":
+                work.saw(f"hook {added.name}", added.text)
         if prompt := rows.prompt(row):
             work.asked(prompt)
         elif (command := rows.command(row)) and command.exit is not None and item.get("status") != "declined":
