@@ -27,9 +27,11 @@ class Signs:
 
 HOSTS = {
     "claude-code": Signs("CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_SESSION_ID", 1, sandbox="claude-{uid}"),
-    "codex": Signs("CODEX_THREAD_ID", "CODEX_THREAD_ID", 3),
+    "codex": Signs("CODEX_THREAD_ID", "CODEX_THREAD_ID", 4),
     "gemini": Signs("GEMINI_CLI"),
     "opencode": Signs("OPENCODE", OUR_VARIABLE, 2),
+    "kilo": Signs("KILO", OUR_VARIABLE, 3),  # it sets OPENCODE too
+    "pi": Signs("PI_SESSION_ID", OUR_VARIABLE, 2),
     "copilot": Signs(),
     "cursor": Signs(),
     "agents": Signs(),

@@ -18,10 +18,10 @@ _NAMING_WORDS = 4  # `node --flag --flag PROGRAM`
 
 
 class Client:
-    """`folder` is where it was started, and `arguments` its command line."""
+    """`folder` is where it was started, `arguments` its command line, and `called_in` the folder of the call."""
 
-    def __init__(self, folder: str, arguments: Sequence[str] = ()) -> None:
-        self.folder, self.arguments = folder, arguments
+    def __init__(self, folder: str, arguments: Sequence[str] = (), called_in: str = "") -> None:
+        self.folder, self.arguments, self.called_in = folder, arguments, called_in or folder
 
     @property
     def project(self) -> str:
@@ -63,7 +63,7 @@ def client_of(host: Host, folder: str) -> Client:
             process = process.parent()
         argv = process.cmdline() if process else []
         if process and any(os.path.basename(word).startswith(host.programs) for word in argv[:_NAMING_WORDS]):
-            return Client(process.cwd() or folder, argv[1:])
+            return Client(process.cwd() or folder, argv[1:], folder)
     project = project_of(folder)
     holders = (find_upwards(folder, f".{program}", stop=project) for program in host.programs)
     return Client(next(filter(None, holders), project))

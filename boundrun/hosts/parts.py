@@ -47,10 +47,11 @@ class StatusLine:
 
 @dataclass(frozen=True)
 class Plugin:
-    """JavaScript, before which the hook's path is put as LAUNCHER, and the start-up file's variables as STARTUP."""
+    """JavaScript, made of these files of a package. They may use all that setup/bridge.js defines."""
 
     file: str
-    source: str
+    package: str
+    sources: Sequence[str]
 
 
 @dataclass(frozen=True)

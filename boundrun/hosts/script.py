@@ -8,6 +8,9 @@ from __future__ import annotations
 
 from boundrun.base.shell import quoted
 
+# A plugin tells its own process's id. If the call's shell is sh, the first to read the file is one that it started.
+STARTED_BY_THE_CLIENT = '[ "${_BR_CLIENT:-$PPID}" = "$PPID" ] && unset _BR_CLIENT'
+
 
 class Script:
     def __init__(self, command: str, before: str = "", after: str = "", is_quoted: bool = False) -> None:

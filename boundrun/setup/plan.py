@@ -1,6 +1,5 @@
 """A host's set-up for the user or for one project: the edits that it takes, and its state."""
 
-import json
 import os
 import shutil
 from functools import cached_property
@@ -19,9 +18,18 @@ from boundrun.hosts.parts import (
     StatusLine,
     TomlVariables,
 )
-from boundrun.setup import hook_table, instructions, launchers, old_shims, prefix, startup_file, status_line, variables
+from boundrun.setup import (
+    hook_table,
+    instructions,
+    launchers,
+    old_shims,
+    plugin,
+    prefix,
+    status_line,
+    variables,
+)
 from boundrun.setup.changes import Changes
-from boundrun.setup.edits import SIGNATURE, Edit, Plan, combined, whole_file
+from boundrun.setup.edits import Edit, Plan, combined
 from boundrun.setup.scope import scope_in
 
 
@@ -69,15 +77,8 @@ class Target:
                 return Plan(
                     [hook, Edit(file, lambda text: hook_table.add(text, events, command), hook_table.strip, 0o600)]
                 )
-            case Plugin(file, source):
-                constants = {"LAUNCHER": hook.path, "STARTUP": startup_file.variables(scope)}
-                head = "".join(f"const {name} = {json.dumps(value)}\n" for name, value in constants.items())
-                edits = [
-                    hook,
-                    startup_file.edit(host, scope, {}),
-                    whole_file(file, f"// {SIGNATURE}.\n{head}\n{source}"),
-                ]
-                return Plan(edits, obstacle=startup_file.obstacle(host, scope))
+            case Plugin():
+                return plugin.plan(host, scope, part)
             case Prefix():
                 return prefix.plan(host, scope, part)
             case StatusLine():

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from clients.drivers import CLIENTS, PROGRAMS
+from clients.drivers import CLIENTS, PACKAGES, PROGRAMS
 from clients.user import User
 
 pytest.register_assert_rewrite("clients.checks")
@@ -27,7 +27,18 @@ def client(host, home, scratch):
     driver = CLIENTS[host]
     if not (shutil.which("node") and (PROGRAMS / driver.program).exists()):
         pytest.skip("the agents' clients are not installed: run `npm install` in tests/clients")
-    return driver(User(home, scratch.work, scratch.tmp))
+    client = driver(User(home, scratch.work, scratch.tmp))
+    if driver.least_node:
+        client.interpreter = [node_from(driver.least_node)]
+    return client
+
+
+def node_from(least):
+    """The one on PATH if it will do, else the one that `.ci/run` puts beside the clients."""
+    for node in filter(None, map(shutil.which, ("node", PACKAGES / ".node/bin/node"))):
+        if int(subprocess.check_output([node, "-p", "parseInt(process.versions.node)"])) >= least:
+            return node
+    pytest.skip(f"this client needs Node {least} or later")
 
 
 @pytest.fixture

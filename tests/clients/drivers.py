@@ -8,13 +8,15 @@ import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from types import MappingProxyType
 
 import tomli_w
 
 from clients import apis
 from clients.mock_model import Call, ScriptedModel, serving
 
-PROGRAMS = Path(__file__).parent / "node_modules" / ".bin"
+PACKAGES = Path(__file__).parent / "node_modules"
+PROGRAMS = PACKAGES / ".bin"
 CONVERSATION_DEADLINE_S = 240
 
 
@@ -32,6 +34,7 @@ class Client:
     full_context = 0  # the reported prompt size at which the client compacts
     shells = ("bash", "zsh")
     allows_substitution = True
+    least_node, interpreter = 0, ()
 
     def __init__(self, user):
         self.user = user
@@ -41,7 +44,7 @@ class Client:
         with serving(model) as url, tempfile.TemporaryFile() as printed:
             own_args, own_env = self.launch(url)
             with subprocess.Popen(
-                [PROGRAMS / self.program, *own_args, *args],
+                [*self.interpreter, PROGRAMS / self.program, *own_args, *args],
                 env={**self.user.env, **own_env, **(env or {})},
                 cwd=self.user.project,
                 stdin=subprocess.DEVNULL,
@@ -176,7 +179,8 @@ class Gemini(Client):
 
 
 class Opencode(Client):
-    host, program, settings_file = "opencode", "opencode", ".config/opencode/opencode.json"
+    host, settings_file = "opencode", ".config/opencode/opencode.json"
+    program = "../opencode-ai/bin/opencode.exe"  # both versions claim the name in .bin
     api = apis.Messages(summary_cue="<template>")
     full_context = 990_000
 
@@ -206,4 +210,94 @@ class Opencode(Client):
         return Call("bash", {"command": command, "description": "A step", **options})
 
 
-CLIENTS = {client.host: client for client in (ClaudeCode, Codex, Gemini, Opencode)}
+class Opencode2(Client):
+    host, program, settings_file = "opencode", "opencode2", Opencode.settings_file
+    api = Opencode.api
+    full_context = Opencode.full_context
+
+    def configure(self, allow=None, deny=(), **settings):
+        rules = [("*", "allow" if allow is None else "deny")]
+        rules += [(f"{start}*", "allow") for start in allow or ()] + [(f"{start}*", "deny") for start in deny]
+        defaults = {
+            "model": "anthropic/claude-sonnet-4-5",
+            "providers": {"anthropic": {"settings": {"baseURL": "{env:MOCK_URL}/v1", "apiKey": "dummy"}}},
+            "permissions": [{"action": "shell", "resource": pattern, "effect": effect} for pattern, effect in rules],
+            "autoupdate": False,
+            "share": "disabled",
+        }
+        self._write(self.settings_file, json.dumps(defaults | settings, indent=4))
+
+    def launch(self, url):
+        """Without --standalone it would leave a service running."""
+        return ["run", "--standalone", "Go on."], {"MOCK_URL": url, "OPENCODE_DISABLE_MODELS_FETCH": "1"}
+
+    def shell_call(self, command, options):
+        return Call("shell", {"command": command, **options})
+
+
+class Kilo(Opencode):
+    host, program, settings_file = "kilo", "kilo", ".config/kilo/kilo.json"
+
+    def launch(self, url):
+        arguments, variables = super().launch(url)
+        own = {"KILO_NO_DAEMON": "1", "KILO_TELEMETRY_LEVEL": "off", "KILO_DISABLE_SESSION_INGEST": "1"}
+        return arguments, own | {name.replace("OPENCODE", "KILO"): value for name, value in variables.items()}
+
+
+class Pi(Client):
+    host, program, settings_file = "pi", "pi", ".pi/agent/settings.json"
+    api = apis.Messages(summary_cue="<conversation>")
+    shell, least_node = MappingProxyType({}), 22
+
+    def configure(self, allow=None, deny=(), **settings):
+        """It has no rules. Its users' gates are extensions, and this one is loaded after ours."""
+        self._write(
+            self.settings_file, json.dumps({"defaultProjectTrust": "always", **self.shell, **settings}, indent=4)
+        )
+        gate = f"""export default (pi) => pi.on("tool_call", ({{ input: {{ command = "" }} }}) => {{
+            const starts = (list) => list.some((start) => command.startsWith(start))
+            if (starts({json.dumps(deny)}) || !starts({json.dumps([""] if allow is None else allow)}))
+                return {{ block: true, reason: "The user's gate refuses it." }}
+        }})"""
+        self._write(".pi/agent/extensions/gate.js", gate)
+
+    def use_shell(self, path):
+        self.shell = {"shellPath": path}
+
+    def launch(self, url):
+        self._write(".pi/agent/models.json", json.dumps({"providers": {"anthropic": {"baseUrl": url}}}))
+        return ["--model", "anthropic/claude-sonnet-4-5", "-p", "Go on."], {
+            "ANTHROPIC_API_KEY": "dummy",
+            "PI_OFFLINE": "1",
+        }
+
+    def shell_call(self, command, options):
+        return Call("bash", {"command": command, **options})
+
+
+class Copilot(Client):
+    host, program, settings_file = "copilot", "copilot", ".copilot/settings.json"
+    api = apis.Messages(summary_cue="<overview>")
+    shells = ("bash",)
+
+    def configure(self, allow=None, deny=(), **settings):
+        self._write(self.settings_file, json.dumps({"autoUpdate": False, **settings}, indent=4))
+        self.rules = ["--allow-all"] if allow is None else [f"--allow-tool=shell({start}:*)" for start in allow]
+        self.rules += [f"--deny-tool=shell({start}:*)" for start in deny]
+
+    def launch(self, url):
+        return ["-p", "Go on.", *self.rules], {
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_PROVIDER_TYPE": "anthropic",
+            "COPILOT_PROVIDER_BASE_URL": url,
+            "COPILOT_PROVIDER_API_KEY": "dummy",
+            "COPILOT_MODEL": "claude-sonnet-4.5",
+            "COPILOT_PKG_CACHE_HOME": str(PACKAGES / ".cache"),  # or it unpacks itself for each test
+        }
+
+    def shell_call(self, command, options):
+        return Call("bash", {"command": command, "description": "A step", "initial_wait": 120, **options})
+
+
+CLIENTS = {client.host: client for client in (ClaudeCode, Codex, Gemini, Opencode, Kilo, Pi)}
+CLIENTS["opencode-2"] = Opencode2

@@ -10,20 +10,23 @@ from boundrun.hosts.opencode import CUT, HOST
 
 
 def layers_of(client: Client, host: Host = HOST) -> list[Layer]:
-    """The strongest first. A fork of the client has its own name in each place."""
+    """The strongest first. A fork of the client has its own name in each place, and reads files of both names."""
     name = host.programs[0]
 
     def variable(ending: str) -> str:
         return os.environ.get(f"{name.upper()}_{ending}", "")
 
     def files_in(*folders: str) -> list[str]:
-        return [os.path.join(folder, f"{name}.{kind}") for folder in folders if folder for kind in ("jsonc", "json")]
+        names = [f"{stem}.{kind}" for stem in (HOST.name, name) for kind in ("jsonc", "json")]
+        return [os.path.join(folder, each) for folder in folders if folder for each in names]
 
-    upwards = folders_up(client.folder, find_upwards(client.folder, ".git") or os.sep)
+    start = client.called_in if client.arguments[:1] == ["serve"] else client.folder  # a server has many projects
+    upwards = folders_up(start, find_upwards(start, ".git") or os.sep)
     if variable("DISABLE_PROJECT_CONFIG").lower() in ("1", "true"):
         upwards = []
     # Of these hidden folders, unlike the plain ones, the outer wins.
-    hidden = [os.path.join(folder, f".{name}") for folder in (os.path.expanduser("~"), *reversed(upwards))]
+    holders = (os.path.expanduser("~"), *reversed(upwards))
+    hidden = [os.path.join(folder, f".{program}") for folder in holders for program in host.programs]
     files = [
         *files_in(variable("CONFIG_DIR"), *hidden, *upwards),
         variable("CONFIG"),

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import re
+
 from boundrun.base.project import resolved
 from boundrun.hosts.common_events import in_blocks, saved_chunks, saved_text
 from boundrun.hosts.events import Event, FileRead, Finished, Reader, ToolAnswered, Turn
+from boundrun.hosts.payload import FormatChanged
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from boundrun.hosts.events import Stage
     from boundrun.hosts.payload import Payload
 
@@ -31,6 +36,8 @@ def event_in(payload: Payload) -> Event | None:
         return Turn(_STAGES[event], payload.text("input.sessionID"), None, lambda text: {"context": text})
     if event != "tool.execute.after" or tool in _LEFT_ALONE:
         return None
+    if tool == "shell":
+        return _command_of_version_2(payload)
     return _command(payload) if tool == "bash" else _read(payload) if tool == "read" else _answer(payload)
 
 
@@ -53,6 +60,22 @@ def _command(payload: Payload) -> Finished | None:
         else [payload.text("output.output").encode(errors="replace")],
         _output,
     )
+
+
+def _command_of_version_2(payload: Payload) -> Finished | None:
+    """The whole copy is named only in the text. There is no status after a timeout, or in the background."""
+    status, text = payload.get("output.exit"), payload.text("output.output")
+    if not isinstance(status, int) or payload.get("output.timeout"):
+        return None
+    chunks: Iterable[bytes] = [text.encode(errors="replace")]
+    if payload.get("output.truncated"):
+        if not (saved := re.search(r"\n\[showing [^\n;]*; full output saved to (.+)\]\Z", text)):
+            raise FormatChanged("a cut result does not name its copy")
+        chunks = saved_chunks(saved[1])
+    elif text == "(no output)":
+        chunks = []
+    folder = resolved(payload.text("cwd"), payload.get("input.args.workdir"))
+    return Finished(payload.get("input.sessionID"), payload.text("input.args.command"), folder, status, chunks, _output)
 
 
 def _read(payload: Payload) -> FileRead | None:

@@ -10,9 +10,13 @@ COMPACTION = b""  # it cannot be searched as text
 
 
 def transcript_of(conversation: str) -> str | None:
+    return database_of("opencode")
+
+
+def database_of(program: str) -> str | None:
     """A build from another channel has that channel in the file's name."""
-    folder = os.path.join(folder_from("XDG_DATA_HOME", "~/.local/share"), "opencode")
-    found = matching(folder, escape(os.environ.get("OPENCODE_DB", "")) or "opencode*.db")
+    folder = os.path.join(folder_from("XDG_DATA_HOME", "~/.local/share"), program)
+    found = matching(folder, escape(os.environ.get(f"{program.upper()}_DB", "")) or f"{program}*.db")
     return max(found, key=os.path.getmtime, default=None)
 
 

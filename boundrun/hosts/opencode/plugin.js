@@ -1,39 +1,20 @@
-import { execFile } from "node:child_process"
-import { existsSync } from "node:fs"
+const shared = (globalThis[Symbol.for("boundrun.briefs")] ??= { created: new Set(), additions: new Map() })
 
-// The user's plugin and a project's may both be loaded, and share these so that all is done once.
-const shared = (globalThis[Symbol.for("boundrun.shared")] ??= {
-  handled: new WeakSet(),
-  created: new Set(),
-  additions: new Map(),
-})
-
-const isFirstLook = (thing) => !shared.handled.has(thing) && shared.handled.add(thing)
-
-// No reply, or no boundrun: all stays as it is.
-const ask = (payload) =>
-  new Promise((resolve, reject) => {
-    const options = { timeout: 60000, maxBuffer: 1 << 24 }
-    const child = execFile(LAUNCHER, [], options, (error, reply) => (error ? reject(error) : resolve(reply)))
-    child.stdin.on("error", () => {})
-    child.stdin.end(JSON.stringify(payload))
-  })
-    .then(JSON.parse)
-    .catch(() => ({}))
+const mayTouch = ({ tool, args }, { output, metadata }, directory) =>
+  tool === "bash"
+    ? isWorthTelling(args.command, output, metadata.truncated)
+    : mayBeOn(tool === "read" ? "replace_rereads" : "replace_results", directory)
 
 export const Boundrun = async ({ directory }) => {
   const tell = (event, input, output) => ask({ hook_event_name: event, cwd: directory, input, output })
   const hooks = {
     "shell.env": (input, output) => {
       if (input.sessionID) output.env.BOUNDRUN_CONVERSATION = input.sessionID
-      if (!input.callID || !isFirstLook(output.env) || !existsSync(STARTUP.BASH_ENV)) return
-      for (const [name, ours] of Object.entries(STARTUP)) {
-        output.env[`_BR_${name}`] = output.env[name] ?? process.env[name] ?? ""
-        output.env[name] = ours
-      }
+      if (input.callID && isFirstLook(output.env))
+        Object.assign(output.env, startupVariables({ ...process.env, ...output.env }))
     },
     "tool.execute.after": async (input, output) => {
-      if (shared.handled.has(output)) return
+      if (handled.has(output) || !mayTouch(input, output, directory)) return
       const reply = await tell("tool.execute.after", input, output)
       if (typeof reply.output === "string" && isFirstLook(output)) output.output = reply.output
       if (Array.isArray(reply.content) && isFirstLook(output)) output.content = reply.content // an MCP server's
@@ -58,7 +39,5 @@ export const Boundrun = async ({ directory }) => {
       if (text) parts.push({ id: `prt_boundrun_${messageID}`, sessionID, messageID, type: "text", text, synthetic: true })
     },
   }
-  // A change in opencode's formats must not stop it.
-  const quietly = (hook) => (input, output) => Promise.resolve().then(() => hook(input, output)).catch(() => {})
   return Object.fromEntries(Object.entries(hooks).map(([name, hook]) => [name, quietly(hook)]))
 }

@@ -2,25 +2,29 @@
 
 import os
 from collections.abc import Iterator
-from importlib import resources
 
-from boundrun.base import jsonc
+from boundrun.hosts.client import Client
+from boundrun.hosts.host import Host
 from boundrun.hosts.opencode import HOST
+from boundrun.hosts.opencode.config import layers_of
 from boundrun.hosts.parts import Plugin, Rule, Setup
+from boundrun.hosts.rows import table, tables
 
-_PROJECT_FILE = ".opencode/plugins/boundrun.js"
-
-
-def setup(project: str, is_project: bool) -> Setup:
-    path = os.path.join(project, _PROJECT_FILE) if is_project else HOST.folder("plugins", "boundrun.js")
-    source = resources.files(__package__).joinpath("plugin.js").read_text(encoding="utf-8")
-    return Setup("plugin", _PROJECT_FILE, [Plugin(path, source)], allow_rules=lambda: _allow_rules(project))
+_SAFE_IN_VERSION_2 = '{"action": "shell", "resource": "boundrun show *", "effect": "allow"}'
 
 
-def _allow_rules(project: str) -> Iterator[Rule]:
-    for folder in (HOST.folder(), project, os.path.join(project, ".opencode")):
-        for path in (os.path.join(folder, name) for name in ("opencode.json", "opencode.jsonc")):
-            rules = jsonc.peek(path, ("permission", "bash"))
-            for pattern, decision in rules.items() if isinstance(rules, dict) else ():
-                if decision == "allow":
-                    yield Rule(path, pattern, pattern, '"boundrun show *": "allow"')
+def setup(project: str, is_project: bool, host: Host = HOST) -> Setup:
+    project_file = f".{host.name}/plugins/boundrun.js"
+    path = os.path.join(project, project_file) if is_project else host.folder("plugins", "boundrun.js")
+    plugin = Plugin(path, __package__, ["plugin.js", *["plugin2.js"] * (host is HOST)])
+    return Setup("plugin", project_file, [plugin], allow_rules=lambda: _allow_rules(project, host))
+
+
+def _allow_rules(project: str, host: Host) -> Iterator[Rule]:
+    for layer in layers_of(Client(project), host):
+        for pattern, decision in table(layer.get("permission", "bash")).items():
+            if decision == "allow":
+                yield Rule(layer.origin, pattern, pattern, '"boundrun show *": "allow"')
+        for rule in tables(layer.get("permissions")):
+            if rule.get("effect") == "allow" and rule.get("action") in ("shell", "*"):
+                yield Rule(layer.origin, str(rule.get("resource")), str(rule.get("resource")), _SAFE_IN_VERSION_2)

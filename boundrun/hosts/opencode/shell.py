@@ -1,10 +1,9 @@
 """opencode's shell calls. The plugin names the start-up file only for a tool's call."""
 
 from boundrun.hosts import OUR_VARIABLE
-from boundrun.hosts.script import Script, Startup
+from boundrun.hosts.script import STARTED_BY_THE_CLIENT, Script, Startup
 
-# If the call's own shell is sh, the first to read the file is one that the command started.
-STARTUP, WRAPS_WHOLE = Startup('[ "${OPENCODE_PID:-$PPID}" = "$PPID" ]'), False
+STARTUP, WRAPS_WHOLE = Startup(STARTED_BY_THE_CLIENT), False
 
 
 def script_in(text: str) -> Script:

@@ -1,0 +1,6 @@
+"""Kilo, a fork of opencode 1. It takes the same plugin, and has its own name in each file and variable."""
+
+from boundrun.hosts.host import Host
+from boundrun.hosts.opencode import CUT
+
+HOST = Host("kilo", "Kilo", ("XDG_CONFIG_HOME", "~/.config", "kilo"), ("kilo", "kilocode"), CUT)
