@@ -26,7 +26,8 @@ def test_a_failing_suite_is_summarised_and_the_rest_is_untouched(client):
     )
     assert_summarised(sent["test"])
     # In place of the output, not beside it.
-    assert sent.everything_after("test").count("suite passed") == sent["test"].count("suite passed")
+    before, after = (sent.everything_after(step).count("suite passed") for step in ("merged count", "test"))
+    assert after - before == sent["test"].count("suite passed")
     assert LEFT_OUT in sent["show"]
 
     assert has_line(sent["count"], str(LINES - 1))

@@ -12,7 +12,7 @@ from boundrun.cli.init import main as init
 from boundrun.setup.allow_rules import covers_any_command
 from support import as_json, boundrun
 
-ROUTES = ["claude-code", "codex", "gemini", "opencode"]
+ROUTES = ["claude-code", "codex", "gemini", "opencode", "kilo", "pi"]
 
 
 def write(path, text, mode=0o644):

@@ -11,7 +11,7 @@ import pytest
 from boundrun.setup.instructions import INSTRUCTIONS
 from support import as_json, boundrun
 
-ROUTES = ["claude-code", "codex", "gemini", "opencode"]
+ROUTES = ["claude-code", "codex", "gemini", "opencode", "kilo", "pi"]
 PREFIX = "CLAUDE_CODE_SHELL_PREFIX"
 
 

@@ -132,8 +132,8 @@ def test_the_plugin_replaces_a_result_once_or_leaves_it(installed, is_working):
     shutil.copy(installed.home / ".config/opencode/plugins/boundrun.js", "plugin.mjs")
     Path("drive.mjs").write_text("""
         const hooks = await (await import("./plugin.mjs")).Boundrun({ directory: "/here" })
-        const output = { output: "raw", env: {} }
-        for (const tool of ["glob", "bash", "bash"]) await hooks["tool.execute.after"]({ tool }, output)
+        const output = { output: "raw", env: {}, metadata: {} }, args = { command: "npm test" }
+        for (const tool of ["glob", "bash", "bash"]) await hooks["tool.execute.after"]({ tool, args }, output)
         await hooks["shell.env"]({ sessionID: "s" }, output)
         console.log(output.output, output.env.BOUNDRUN_CONVERSATION)""")
     assert run(NODE, "drive.mjs") == (0, "hook opencode /here raw s\n" if is_working else "raw s\n", "")
