@@ -39,7 +39,7 @@ _FOREIGN = (
 )
 _UNSPACED = "错误|錯誤|失败|失敗|异常|異常|致命|エラー|例外|오류|에러|실패|예외"
 _MARKS = "✗✘✕✖×❌⨯"
-# Errors that only a number tells. Each starts with a literal, so that a large log is searched for it quickly.
+# Errors that only a number tells. Each starts with five literals, by which a large log is searched quickly.
 NUMBERED = (r'level": ?[56]0\b', r'HTTP/[\d.]{1,3}" 5\d\d\b', r'tatus(?:_?[cC]ode)?"?[=:] ?"?5\d\d\b')
 
 
@@ -59,9 +59,10 @@ _STRONG = re.compile(  # in lower case
     rf"{_BEFORE}(?:(?:{_LABELS}){_CODE} ?[:!](?!:)|{_PHRASES.replace('(', '[(]')}|assertion\b.{{0,200}}\bfailed)"
     rf"""|[\[(](?:{_LABELS})[\])]|(?:level|severity)"?[=:] ?"?(?:{_LABELS}|critical)"""
 )
-_STRONG_AS_WRITTEN = re.compile(
-    rf"{_BEFORE}(?:{_LABELS.upper()}|{_SHOUTED.upper()}){_AFTER}|[a-z](?:Error|Exception)(?: \[\w+\])?(?::(?!:)|$)"
-    rf"|^\W{{0,12}}(?:not ok\b|[{_MARKS}] )|^[\s>*!-]{{0,8}}(?:error|{_LABELS.title()})(?:\s|$)|{'|'.join(NUMBERED)}"
+_STRONG_AT_START = re.compile(rf"\W{{0,12}}(?:not ok\b|[{_MARKS}] )|[\s>*!-]{{0,8}}(?:error|{_LABELS.title()})(?:\s|$)")
+_STRONG_AS_WRITTEN = re.compile(  # the set of first letters lets the search skip all others
+    rf"(?=[A-Zlt])(?:{_BEFORE}(?:{_LABELS.upper()}|{_SHOUTED.upper()}){_AFTER}"
+    rf"|(?<=[a-z])(?:Error|Exception)(?: \[\w+\])?(?::(?!:)|$)|{'|'.join(NUMBERED)})"
 )
 _STRONG_FOREIGN = rf"(?:\b(?:{_FOREIGN})(?: \w+)?|{_UNSPACED}) ?[:：!\]】]|^\W{{0,4}}(?:{_FOREIGN})\b"
 _WEAK = re.compile(
@@ -69,7 +70,7 @@ _WEAK = re.compile(
     rf"|exit(?:ed|ing)? (?:with )?(?:exit )?(?:code|status):? [1-9]\d*){_AFTER}"
     rf"|{_UNSPACED}|[{_MARKS}]|\b(?:errors?|fail\w*)=[1-9]"
 )
-_WARNING = re.compile(rf"{_BEFORE}(?:{_WARNINGS}){_AFTER}|[a-z]warning:")
+_WARNING = re.compile(rf"(?=[wd])(?:{_BEFORE}(?:{_WARNINGS}){_AFTER}|(?<=[a-z])warning:)")
 _IS_FOREIGN = re.compile(rf"{_FOREIGN.replace('erro|', 'erro(?!r)|')}|{_UNSPACED}")
 _COUNT_OF_NONE = re.compile(
     r"(?i)\b(?:0|no|zero|without|keine|aucune|sans|sin|sem|без) (?:\w+ )?(?:errors?|fail\w*|warnings?|problems?|"
@@ -109,7 +110,7 @@ def level(line: str) -> int:
 
 def _sound_of(line: str) -> int:
     lowered = line.lower()
-    strong = _STRONG_AS_WRITTEN.search(line) or _STRONG.search(lowered)
+    strong = _STRONG_AT_START.match(line) or _STRONG_AS_WRITTEN.search(line) or _STRONG.search(lowered)
     if strong := strong or (_IS_FOREIGN.search(lowered) and re.search(_STRONG_FOREIGN, lowered)):
         before = line[: strong.start() + 1]  # the line's own level, stated before the alarm, has the last word
         return WARNING if _SAYS_WARNING.search(before) else WEAK if _SAYS_ROUTINE.search(before) else STRONG
@@ -132,6 +133,11 @@ def with_stems(words: Iterable[bytes]) -> set[bytes]:
 
 def holding(words: set[bytes], lines: list[bytes]) -> list[bytes]:
     return list(compress(lines, map(not_, map(words.isdisjoint, map(bytes.split, lines)))))
+
+
+def may_be_numbered(shapes: bytes) -> bool:
+    """By a text without its digits."""
+    return any(pattern[:5].encode() in shapes for pattern in NUMBERED)
 
 
 def numbered_in(text: bytes) -> set[bytes]:

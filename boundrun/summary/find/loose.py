@@ -67,7 +67,9 @@ class Loose:
     def is_stuck(self, at: int) -> bool:
         """Whether the same few lines only come round again here."""
         last = self.texts[max(at + 1 - _STUCK_LINES, 0) : at + 1]
-        return len(last) == _STUCK_LINES and any(last[size:] == last[:-size] for size in _CYCLES)
+        return (
+            len(last) == _STUCK_LINES and last[0] in last[1:] and any(last[size:] == last[:-size] for size in _CYCLES)
+        )
 
     @cached_property
     def tables(self) -> list[range]:

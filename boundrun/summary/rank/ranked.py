@@ -102,9 +102,10 @@ def _add_ends(reading: Reading, ranking: Ranking, familiar: set[int]) -> None:
     """Nobody can be sure which lines matter, so even noise has a chance where a run or a step began and ended."""
     tools, texts = reading.tools, reading.lines.texts
     content = (index for one in tools.findings if one.severity == "content" for index in one.indexes)
-    rows = (reading.loose.indexes[at] for table in reading.loose.tables for at in table)
-    old_alarms = familiar.intersection(alarm.heading for alarm in reading.alarms)
-    ranked_apart = set() if tools.is_pipeline else {*old_alarms, *content, *rows}
+    ranked_apart = set[int]()
+    if not tools.is_pipeline:
+        ranked_apart.update(content, familiar.intersection(alarm.heading for alarm in reading.alarms))
+        ranked_apart.update(reading.loose.indexes[at] for table in reading.loose.tables for at in table)
 
     def add(role: str, indexes: Iterable[int], chance: float) -> None:
         said = (index for index in indexes if texts[index] and index not in ranked_apart)

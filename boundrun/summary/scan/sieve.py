@@ -52,15 +52,15 @@ class Sieve:
     def sift(self, piece: bytes) -> None:
         """`piece` is whole lines."""
         piece = without_escapes(piece)
-        shapes = piece.translate(None, DIGITS).split(b"\n")[:-1]
-        distinct, raw = set(shapes), _Split(piece)
+        (shapes, distinct), raw = _shapes_in(piece), _Split(piece)
         fresh = self._fresh(distinct)
         kept = {*range(self._owed), *self._with_credentials(piece, distinct, fresh), *self._odd(shapes, fresh)}
         if self._wanted and len(self.texts) < _ROOM:
             texts = decoded(as_drawn(piece)).split("\n")
             kept.update(islice(compress(count(), map(self._wanted, texts)), _ROOM_FOR_ODD))
         suspects = {*self._with_stems(fresh), *distinct.intersection(self._alarming)}
-        by_number = lexicon.numbered_in(piece)
+        is_numbered = len(distinct) > _ODD_SHAPES or lexicon.may_be_numbered(b"\n".join(distinct))
+        by_number = lexicon.numbered_in(piece) if is_numbered else set()
         if counting := distinct & self._counting:
             by_number.update(filter(_NOT_ZERO.search, compress(raw.lines, map(counting.__contains__, shapes))))
         if by_number:  # these lines get shapes of their own
@@ -78,7 +78,8 @@ class Sieve:
         if len(self._searched) > _REMEMBERED:
             self._searched.clear()
             self._literals.clear()
-        fresh = sorted(shape for shape in distinct if hash(shape) not in self._searched)
+        by_hash = dict(zip(map(hash, distinct), distinct, strict=True))
+        fresh = sorted(map(by_hash.__getitem__, set(by_hash).difference(self._searched)))
         self._searched.update(map(hash, fresh))
         return fresh
 
@@ -87,8 +88,8 @@ class Sieve:
             self._words.clear()
             self._suspect_words.clear()
         words = set(b" ".join(fresh).split())
-        self._suspect_words |= lexicon.with_stems(words - self._words)
-        self._words.update(word for word in words - self._words if len(word) < _KEPT_CHARS // 10)
+        self._suspect_words |= lexicon.with_stems(new := words - self._words)
+        self._words.update(word for word in new if len(word) < _KEPT_CHARS // 10)
         return lexicon.holding(self._suspect_words, fresh) if words & self._suspect_words else []
 
     def _add_alarms(self, kept: set[int], suspects: set[bytes], shapes: list[bytes], raw: "_Split") -> None:
@@ -128,8 +129,8 @@ class Sieve:
             return True
         if len(self._calm) < _REMEMBERED:
             self._calm.add(key)
-        turned = text.replace("0", "1")
-        if len(self._counting) < _ODD_SHAPES and _NOT_ZERO.search(turned.encode()) and lexicon.level(turned) >= least:
+        turned = text.replace("0", "1") if "0" in text and len(self._counting) < _ODD_SHAPES else ""
+        if _NOT_ZERO.search(turned.encode()) and lexicon.level(turned) >= least:
             self._counting.add(shape)
         return False
 
@@ -161,6 +162,16 @@ class Sieve:
                 index, done = index + text.count("\n", done, start), start
                 kept.update(range(index, index + text.count("\n", start, end) + 1))
         return kept
+
+
+def _shapes_in(piece: bytes) -> tuple[list[bytes], set[bytes]]:
+    """Of each line, and the distinct ones. A flood is mostly one shape, over and over, and needs no splitting."""
+    text = piece.translate(None, DIGITS)
+    first = text[: text.find(b"\n") + 1]
+    if first and text.endswith(first) and text == first * (times := len(text) // len(first)):
+        return [first[:-1]] * times, {first[:-1]}
+    shapes = text.split(b"\n")[:-1]
+    return shapes, set(shapes)
 
 
 class _Split:
