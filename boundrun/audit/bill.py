@@ -26,7 +26,7 @@ _DENSEST_BYTES, _LOOSEST_BYTES = 1.5, 8
 _FRAME_TOKENS = 100  # at most, of the tags and fixed words around a message, which transcripts do not record
 _USUAL_UNSIZED_TOKENS, _MOST_UNSIZED_TOKENS = 1500, 5000  # an image
 _PRIOR_TOKENS = 2000.0  # so that a few short texts do not decide how dense a thread's texts are
-_LEAST_REWRITE_TOKENS = 256  # a cache keeps whole blocks, so a prompt's last tokens are sent twice in any case
+_LEAST_REWRITE_TOKENS = 1024  # a cache keeps whole blocks, so a prompt's last tokens are sent twice in any case
 _SHARE_STEPS = 10_000
 
 
@@ -156,12 +156,13 @@ class _Context:
         rest = growth - own
         if rest < sum(each.bytes for each in arrivals) / _LOOSEST_BYTES:
             return self._replaced(call, own, arrivals, growth)
-        if rest <= sum(each.most for each in arrivals):
+        most = sum(each.most for each in arrivals)
+        if rest <= most:
             explained = rest
             self.measured += rest
             self.estimated += sum(each.usual for each in arrivals)
         else:  # something entered that the transcript does not show
-            explained = min(rest, self._likely(arrivals))
+            explained = min(most, self._likely(arrivals))
         self.output_this_turn = own + self.output_this_turn * all(each.part != USER for each in arrivals)
         return [(OWN, own), *_scaled(arrivals, explained), (UNEXPLAINED, rest - explained)]
 

@@ -27,7 +27,9 @@ _RUNNERS = """
     ruby ruff sbt sh stack swift task turbo uv uvx vite yarn zig
 """
 _CHECKERS, _STARTERS = frozenset(_TOOLS.split()), frozenset(_RUNNERS.split())
-_WORD = re.compile(r"(?<![a-z])(?:(?:next)?tests?|specs?|build|compile|(?:type)?check|lint|vet|clippy|verify)(?![a-z])")
+_WORD = re.compile(
+    r"(?<![a-z])(?:(?:next|run)?tests?|specs?|build|compile|(?:type)?check|lint|vet|clippy|verify)(?![a-z])"
+)
 _OTHER_WORK = ("add", "install", "i", "remove", "uninstall", "get", "pip", "rm", "logs", "ps", "-c", "-e", "-")
 _NAMING_WORDS = 5  # after the program, in which a runner names what it runs
 _OUR_VALUED = ("--budget", "--timeout", "--idle-timeout", "--name", "--log-dir", "--handler", "--keep")

@@ -144,6 +144,8 @@ def tool_outputs(row: Row) -> list[ToolOutput]:
 def added(row: Row, is_opening: bool = False) -> list[Added]:
     """What a message that is not the model's puts into the context. A context opens with the client's instructions."""
     payload = _payload(row, "response_item")
+    if payload.get("type") == "tool_search_output":
+        return [Added("setup", repr(payload.get("tools")))]
     if payload.get("type") not in ("message", "agent_message") or payload.get("role") == "assistant":
         return []
     kinds = table(payload.get("internal_chat_message_metadata_passthrough")).get("content_item_kinds")

@@ -299,7 +299,9 @@ class _File:
         if is_script:
             edited, self.commands, self.edited = self.edited, [], []
             if commands:
-                call.kind, call.target = "shell", "; ".join(each.text for each in commands)
+                texts = [each.text for each in commands]
+                between = "\n" if any("\n" in text for text in texts) else "; "  # a here-document ends with its line
+                call.kind, call.target = "shell", between.join(texts)
                 if output.cut:  # JSON without its middle cannot be unwrapped
                     output.bare = "".join(each.output for each in commands) or output.bare
             elif edited:
