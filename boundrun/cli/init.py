@@ -1,11 +1,14 @@
 """Set boundrun up in an agent's client, or take it out again. With no HOST, list the hosts and their state."""
 
-from boundrun.base.errors import UsageError, nearest
+import os
+from argparse import Namespace
+
+from boundrun.base.errors import UsageError, nearest, reason
 from boundrun.base.files import with_tilde
 from boundrun.base.settings import Settings
 from boundrun.base.text import printable
 from boundrun.cli.arguments import Parser
-from boundrun.cli.output import emit, emit_json, emit_table
+from boundrun.cli.output import complain, emit, emit_json, emit_table
 from boundrun.hosts import HOSTS, host_called
 from boundrun.hosts.host import Host
 from boundrun.setup import launchers
@@ -17,6 +20,7 @@ from boundrun.setup.versions import version_finding
 _EXAMPLES = """\
   boundrun init
   boundrun init {0}
+  boundrun init --all
   boundrun init {1} --dry-run
   boundrun init {1} --project
   boundrun init {2} --remove
@@ -25,11 +29,14 @@ _CREDENTIALS = (
     "Credentials in a command's output are kept, in logs and summaries. "
     "`boundrun config set redact true` masks them in what boundrun prints."
 )
+_NOT_SET_UP = "not set up"
+_FAILED = 2  # as with one host
 
 
 def parser() -> Parser:
     parser = Parser("init", __doc__, _EXAMPLES)
     parser.add_argument("host", nargs="?", metavar="HOST", help=", ".join(HOSTS))
+    parser.add_argument("--all", action="store_true", help="each host that is found: on PATH, or by its settings")
     parser.add_argument("--project", action="store_true", help="change the project's settings, not the user's")
     parser.add_argument("--dry-run", action="store_true", help="show the change and make none")
     parser.add_argument("--remove", action="store_true", help="undo the set-up")
@@ -39,9 +46,13 @@ def parser() -> Parser:
 def main(arguments: list[str]) -> int:
     args = parser().parse_args(arguments)
     project = Settings().project
+    if args.all:
+        if args.host:
+            parser().error("give a HOST or --all, not both")
+        return _all(project, args)
     if args.host is None:
         if args.remove:
-            parser().error("--remove needs a HOST")
+            parser().error("--remove needs a HOST or --all")
         _list(project, args.json)
         return 0
     if args.host not in HOSTS:
@@ -49,26 +60,88 @@ def main(arguments: list[str]) -> int:
     target = Target(host_called(args.host), project, args.project)
     if target.setup.without_user_file and not args.project:
         raise UsageError(f"{target.setup.without_user_file}; add --project")
-    host, scope, plan = target.host, target.scope, target.plan
+    made, notes = _change(target, args)
+    notes += [_CREDENTIALS] * (not args.remove)
+    if args.json:
+        emit_json(_as_json(target, made, notes, args))
+    else:
+        _print(_as_lines(target, made, notes, args))
+    return 0
+
+
+def _change(target: Target, args: Namespace) -> tuple[list[Change], list[str]]:
+    """The changes, and the notes on them."""
+    plan = target.plan
     if plan.obstacle and not args.remove:
         raise UsageError(plan.obstacle)
-    changes = Changes(scope, plan.edits, args.remove)
+    changes = Changes(target.scope, plan.edits, args.remove)
     if not args.dry_run:
         changes.apply([host_called(name).folder() for name in HOSTS])
         launchers.renew(plan.edits)
-    notes = (
-        (plan.removal_notes if changes.pending else []) if args.remove else [*_version(host), *plan.notes, _CREDENTIALS]
-    )
+    if args.remove:
+        return changes.pending, [*plan.removal_notes] if changes.pending else []
+    return changes.pending, [*_version(target.host), *plan.notes]
+
+
+def _all(project: str, args: Namespace) -> int:
+    """A host that fails is left as it was, and does not keep the others from their turn."""
+    done: list[dict[str, object]] = []
+    skipped: dict[str, str] = {}
+    failed: dict[str, str] = {}
+    for host in map(host_called, HOSTS):
+        try:
+            target = Target(host, project, args.project)
+            if why := _why_skipped(target, args.remove):
+                skipped[host.name] = why
+                continue
+            made, notes = _change(target, args)
+        except (UsageError, OSError) as error:
+            about = f"{with_tilde(str(error.filename))}: " if isinstance(error, OSError) and error.filename else ""
+            failed[host.name] = about + reason(error)
+            continue
+        if args.remove and not made:
+            skipped[host.name] = _NOT_SET_UP
+            continue
+        done.append(_as_json(target, made, notes, args))
+        if not args.json:
+            _print([f"{host.name}:", *(f"  {line}" for line in _as_lines(target, made, notes, args))])
+    notes = [_CREDENTIALS] if done and not args.remove else []
     if args.json:
-        made = [{"file": each.edit.path, "action": each.action, "diff": each.diff()} for each in changes.pending]
-        about = {"host": host.name, "scope": scope.name, "remove": args.remove, "dry_run": args.dry_run}
-        emit_json({**about, "changes": made, "notes": notes})
-        return 0
-    lines = _describe(scope, changes.pending, args.dry_run)
-    if not args.dry_run or not changes.pending:
-        lines.append(_outcome(target, args.remove, bool(changes.pending)))
-    emit("".join(printable(line) + "\n" for line in (*lines, *(f"- {note}" for note in notes))))
-    return 0
+        emit_json({"hosts": done, "skipped": skipped, "failed": failed, "notes": notes})
+    else:
+        names = {why: ", ".join(name for name in skipped if skipped[name] == why) for why in skipped.values()}
+        _print([*(f"Skipped {names[why]}: {why}." for why in names), *notes])
+        if not (done or failed):
+            _print(["Nothing changed." + " `boundrun init HOST` sets one up all the same." * (not args.remove)])
+    for name, why in failed.items():
+        complain(f"{name}: {why}")
+    return _FAILED if failed else 0
+
+
+def _why_skipped(target: Target, remove: bool) -> str | None:
+    """What is set up counts as found: its client may be gone, or off PATH, and the set-up still needs its upgrade."""
+    if target.setup.without_user_file and not target.scope.is_project:
+        return "only with --project"
+    if os.path.isdir(target.scope.folder) or target.state()[0] in ("set up", "out of date"):
+        return None
+    return _NOT_SET_UP if remove else None if is_found(target.host) else "not found"
+
+
+def _as_json(target: Target, changes: list[Change], notes: list[str], args: Namespace) -> dict[str, object]:
+    made = [{"file": each.edit.path, "action": each.action, "diff": each.diff()} for each in changes]
+    about = {"host": target.host.name, "scope": target.scope.name, "remove": args.remove, "dry_run": args.dry_run}
+    return {**about, "changes": made, "notes": notes}
+
+
+def _as_lines(target: Target, changes: list[Change], notes: list[str], args: Namespace) -> list[str]:
+    lines = _describe(target.scope, changes, args.dry_run)
+    if not args.dry_run or not changes:
+        lines.append(_outcome(target, args.remove, bool(changes)))
+    return [*lines, *(f"- {note}" for note in notes)]
+
+
+def _print(lines: list[str]) -> None:
+    emit("".join(printable(line) + "\n" for line in lines))
 
 
 def _version(host: Host) -> list[str]:
@@ -113,4 +186,4 @@ def _list(project: str, as_json: bool) -> None:
     words = {True: "yes", False: "no", None: "-"}
     cells = [[value if isinstance(value, str) else words[value] for value in row.values()] for row in rows]
     emit_table(list(rows[0]), cells)
-    emit("Set one up with `boundrun init HOST`.\n")
+    emit("Set one up with `boundrun init HOST`, or each that was found with `boundrun init --all`.\n")
