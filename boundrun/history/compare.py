@@ -89,9 +89,11 @@ class _Reach:
             return False
         if tool == GENERIC or not after.complete:
             return passed
-        if passed or tool in after.concluded or (tool, failure.file) in self._failing:
+        if passed or tool in after.concluded:
             return True
         if tool in self._failing_tools:
-            return before.kinds.get(tool) != "crash" and not after.in_steps
+            # A crash ends its process, so the new one may only have come sooner.
+            is_crash = before.kinds.get(tool) == "crash"
+            return not is_crash and ((tool, failure.file) in self._failing or not after.in_steps)
         # The tool is silent now. Tests that ran to their totals show that the build before them went through.
         return after.tests_ran and before.kinds.get(tool) in ("build", "crash") and not before.tests_ran

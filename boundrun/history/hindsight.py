@@ -69,7 +69,7 @@ class Hindsight:
         if not (before or comparison.fixed) and (run := run_called(since)) and run.conversation != record.conversation:
             since = ""  # this reader has not seen that run, and gets these failures in full
         # Of a log that was too large for every failure to be known, any count would be wrong.
-        if since and now.complete and (before is None or before.complete):
+        if since and (recalled or comparison.new) and now.complete and (before is None or before.complete):
             review.notes = [notes.on_change(since, now, comparison)]
             if previous and before and now.streak == 1:
                 review.notes += notes.on_pattern(record, previous, fresh, comparison, self._settings)

@@ -21,11 +21,11 @@ if TYPE_CHECKING:
 
 _RAN = re.compile(
     r"(?i)\b(\d+) (?:tests? )?(?:pass(?:ed|ing)?|fail(?:ed|ing)?|examples?|specs?|runs)\b"
-    r"|(?:\bRan|Tests run:|^\W*(?:pass|fail)) (\d+)\b"
+    r"|(?:\bRan|Tests run:|^\W*(?:pass|fail)) +(\d+)\b"
 )
 _SKIPPED = re.compile(
     r"(?i)\b(\d+) (?:tests? )?(?:skip(?:ped|s)?|ignored|pending|xfailed|todo|known)\b"
-    r"|\b(?:skipped|expected failures|todo|incomplete)[=: ]+(\d+)\b"
+    r"|\b(?:skip(?:ped)?|expected failures|todo|incomplete)[=: ]+(\d+)\b"
 )
 _SAYS_SKIPPED = re.compile(r"(?i)^\s*[○↓]|\b(?:skip(?:ped)?|ignored|xfail|todo)\b|^\s*=== RUN|\[ *RUN *\]")
 _SKIP_IN_SOURCE = re.compile(

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import sys
 from pathlib import Path
 
 import pytest
@@ -123,3 +124,21 @@ def test_diff_needs_two_runs_and_takes_any_two(cli):
     cli("summarize", "b.log", "--exit", "2", "--name", "b")
     found = json.loads(cli("diff", "a", "b", "--json").stdout)
     assert [one["file"] for one in found["fixed"] + found["new"]] == ["a.ts", "b.ts"]
+
+
+def test_an_earlier_crash_does_not_fix_a_later_one(cli):
+    def run(source):
+        Path("app.py").write_text(source)
+        return cli("--", sys.executable, "app.py").stdout
+
+    run("total = 1\nprint(total / 0)\n")
+    assert "1 new, 1 not reached" in run("total = undefined\nprint(total / 0)\n")
+    assert "1 fixed" in run("print('row\\n' * 900)\n")
+
+
+def test_tests_that_reach_their_totals_fix_the_crash_that_stopped_them(cli):
+    start = "TAP version 13\n# parse\nok 1 equal\n"
+    crash = "/app/lib/parse.js:32\n    text.replace()\n    ^\n\nTypeError: text.replace is not a function\n"
+    replay(cli, start + crash + "    at parse (/app/lib/parse.js:32:16)\n\nNode.js v20.20.2\n", 1)
+    summary = replay(cli, start + "not ok 2 merges\n\n1..2\n# tests 2\n# pass  1\n# fail  1\n", 1)
+    assert "1 fixed, 1 new" in summary

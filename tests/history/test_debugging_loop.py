@@ -191,3 +191,11 @@ def test_a_hang_names_its_test_and_leaves_no_core():
 def test_a_process_that_would_not_answer_is_not_asked():
     result = as_json("--json", "--timeout", 1, sys.executable, "-c", "import time; time.sleep(60)")
     assert (result["exit"], result["signal"]) == (124, "SIGTERM")
+
+
+def test_a_green_run_after_all_was_fixed_gets_no_note():
+    write("a", one="assert 1 == 2", long="print('row\\n' * 900)")
+    notes(*PYTEST, "-s")
+    write("a", one="pass", long="print('row\\n' * 900)")
+    assert "1 fixed" in notes(*PYTEST, "--lf")
+    assert notes(*PYTEST, "-s") == ""
