@@ -14,7 +14,7 @@ CALCULATING = {
     *("__future__", "base64", "bisect", "collections", "copy", "dataclasses", "datetime", "difflib", "functools"),
     *("hashlib", "heapq", "itertools", "math", "operator", "re", "statistics", "string", "types", "typing", "zlib"),
 }
-PURE_BASE = ("base.text", "base.clean", "base.credentials", "base.words")
+PURE_BASE = ("base.text", "base.clean", "base.credentials", "base.lead", "base.masking", "base.words")
 KEPT_FOR_LAUNCHERS = "hosts.entry"
 
 

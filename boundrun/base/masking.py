@@ -1,6 +1,7 @@
 """Hides secrets, by their shape or by the name that they stand under. In doubt it hides.
 
-Each rule looks only at a line and at what leads to it, and none spans more than a bounded stretch.
+Each rule looks only at a line and at what leads to it, and none spans more than a bounded stretch. The rules are
+our own, since secret scanners such as detect-secrets are tuned to raise few alarms, and pass over a short password.
 """
 
 from __future__ import annotations

@@ -21,7 +21,6 @@ class Review:
         self.notes: list[str] = []
         self.news: set[Finding] = set()  # failures that are new or changed, if others are not
         self.is_repeat = False  # the reader has had this failure twice already
-        self.is_of_tests = False  # the notes tell of the project's known failures
         self.goes_beyond = False  # they name tests that are fixed or still open, which the output itself does not
 
 
@@ -73,7 +72,7 @@ class Hindsight:
             review.notes = [notes.on_change(since, now, comparison)]
             if previous and before and now.streak == 1:
                 review.notes += notes.on_pattern(record, previous, fresh, comparison, self._settings)
-            review.is_repeat, review.is_of_tests = now.streak >= notes.LOOP, bool(tests)
+            review.is_repeat = now.streak >= notes.LOOP
             review.goes_beyond = any(one.is_test for one in comparison.fixed + comparison.not_reached)
             if comparison.earlier:
                 review.news = set(filter(None, map(fresh.findings.get, comparison.new + comparison.changed)))

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     Source = Callable[[], Iterable[bytes]]
 
-_TEST_WORDS = (b"fail", b"pass", b"ok", b"test")
+_TEST_WORDS = (b"fail", b"pass", b"\nok", b"test")
 _END_BYTES = 1 << 16
 
 
@@ -36,7 +36,7 @@ class Output:
 
     def says(self, words: Sequence[bytes] = _TEST_WORDS) -> bool:
         """Near its end. By default, whether it could be a run of tests. This spares most short runs the engine."""
-        end = b""
+        end = b"\n"
         for chunk in self.chunks():
             end = (end + chunk[-_END_BYTES:])[-_END_BYTES:]
         return any(map(end.lower().__contains__, words))

@@ -1,6 +1,6 @@
 """The four stages, joined. They come in two calls, since what was found is compared with earlier runs in between."""
 
-from __future__ import annotations
+from collections.abc import Callable, Iterable
 
 from boundrun.base.text import marked
 from boundrun.summary.find.reading import Reading
@@ -9,13 +9,8 @@ from boundrun.summary.plain import SHORT_BYTES, Body
 from boundrun.summary.rank import weights
 from boundrun.summary.rank.ranked import ranked
 from boundrun.summary.rank.wishes import Wishes
+from boundrun.summary.rules import Handlers
 from boundrun.summary.scan.excerpt import excerpt_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-
-    from boundrun.summary.rules import Handlers
 
 _USUAL_ROOM = 8000  # a larger budget asks for more, not only for a higher ceiling
 _NOTE_MISS_BYTES = 4000  # whoever filters the output has asked for little

@@ -1,12 +1,7 @@
 """What may differ between two lines that say the same."""
 
-from __future__ import annotations
-
 import re
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
+from collections.abc import Sequence
 
 # How much is masked: what changes from run to run; also every number and path; also whatever is quoted.
 VALUES_COUNT, WORDS_COUNT, FORM_COUNTS = range(3)

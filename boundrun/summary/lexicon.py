@@ -4,16 +4,11 @@ The patterns are built from the words, and so are the stems by which a search ov
 on. A log's size therefore never changes which words count.
 """
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
 from itertools import accumulate, compress
 from operator import not_
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
 
 NONE, WARNING, WEAK, STRONG = range(4)
 

@@ -6,29 +6,27 @@ Every pattern is a regular expression that is tried at the start of one line, af
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Sequence
+from typing import Literal, Protocol
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import Literal, Protocol
+Match = re.Match[str]
+Share = Literal["all", "some", "none"]
+Test = Callable[[str], Match | None]
 
-    Match = re.Match[str]
-    Share = Literal["all", "some", "none"]
-    Test = Callable[[str], Match | None]
 
-    class Handlers(Protocol):
-        """Where the engine gets its rules."""
+class Handlers(Protocol):
+    """Where the engine gets its rules."""
 
-        generic: Handler  # for any tool: stack frames, and which of them are a library's
+    generic: Handler  # for any tool: stack frames, and which of them are a library's
 
-        def candidates(self, sample: str) -> Sequence[Handler]:
-            """The handlers that may fit this text, the narrowest first."""
+    def candidates(self, sample: str) -> Sequence[Handler]:
+        """The handlers that may fit this text, the narrowest first."""
 
-        def is_asked_for(self, handler: Handler) -> bool:
-            """Whether the user or the command line says that this tool ran, so that no signature is needed."""
+    def is_asked_for(self, handler: Handler) -> bool:
+        """Whether the user or the command line says that this tool ran, so that no signature is needed."""
 
-        def share_of(self, handlers: Sequence[Handler]) -> Share:
-            """How much of the output is theirs, by the command line. A pipe's `tail` has none of its own."""
+    def share_of(self, handlers: Sequence[Handler]) -> Share:
+        """How much of the output is theirs, by the command line. A pipe's `tail` has none of its own."""
 
 
 KINDS = ("test", "lint", "build", "install", "crash", "content", "runner", "ci")

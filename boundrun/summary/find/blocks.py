@@ -1,17 +1,11 @@
 """Finds the blocks that handlers declare."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from itertools import compress, count, pairwise
 
 from boundrun.summary.find.lines import Lines, indentation, matching
-from boundrun.summary.rules import Block, Handler
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from boundrun.summary.rules import Match
+from boundrun.summary.rules import Block, Handler, Match
 
 _LONGEST, _LONGEST_LEAD = 5000, 200  # lines of a block, below and above its heading
 _FIELDS = ("name", "parent", "suite", "file", "line", "rule", "message", "severity")

@@ -1,7 +1,5 @@
 """Groups the blocks that say the same."""
 
-from __future__ import annotations
-
 from boundrun.summary.find.blocks import Finding
 from boundrun.summary.incidental import FORM_COUNTS, VALUES_COUNT, WORDS_COUNT, deeper, masked
 

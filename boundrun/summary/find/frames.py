@@ -1,14 +1,9 @@
 """Places in source code, and the stack frames that hold them."""
 
-from __future__ import annotations
-
 import re
+from collections.abc import Sequence
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from boundrun.summary.rules import Handler
+from boundrun.summary.rules import Handler
 
 _PLACE = re.compile(
     r"""File "(?P<file>[^"]{1,300})", line (?P<line>\d+)"""

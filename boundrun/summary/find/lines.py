@@ -1,17 +1,11 @@
 """The lines under analysis, with what task runners and CI services put before them taken off."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from itertools import compress, count
 
 from boundrun.summary.clip import clipped
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from boundrun.summary.rules import Match, Test
-    from boundrun.summary.scan.excerpt import Excerpt
+from boundrun.summary.rules import Match, Test
+from boundrun.summary.scan.excerpt import Excerpt
 
 # Patterns never see more of a line than this, which bounds the time that any of them can take.
 MATCHED_CHARS = 1000

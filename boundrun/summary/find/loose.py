@@ -1,7 +1,5 @@
 """The lines that no handler has claimed: which are alarms, which are alike, and which form tables."""
 
-from __future__ import annotations
-
 import re
 from functools import cached_property
 from itertools import compress, groupby

@@ -1,18 +1,13 @@
 """What each line inside a block is: its headline, its place, evidence, context, or what the test printed."""
 
-from __future__ import annotations
-
 import re
+from collections.abc import Container
 from itertools import islice, pairwise
 
 from boundrun.summary import lexicon
 from boundrun.summary.find.blocks import Finding, groups_of
 from boundrun.summary.find.frames import Frames, place_in
 from boundrun.summary.find.lines import indentation
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Container
 
 EVIDENCE, CONTEXT, PRINTED, MINOR = "evidence", "context", "printed", "minor"
 

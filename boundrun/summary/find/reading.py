@@ -1,25 +1,19 @@
 """A log as it was read: which tools spoke, what failed, and what kind of output it is."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from itertools import count, filterfalse
+from typing import Any
 
 from boundrun.base.text import fit
 from boundrun.summary import lexicon
+from boundrun.summary.find.blocks import Finding
 from boundrun.summary.find.causes import Cause, group, headline_of
 from boundrun.summary.find.frames import place_in
 from boundrun.summary.find.lines import Lines
 from boundrun.summary.find.loose import Loose, without_titles
 from boundrun.summary.find.tools import Tools
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from boundrun.summary.find.blocks import Finding
-    from boundrun.summary.rules import Handlers
-    from boundrun.summary.scan.excerpt import Excerpt
+from boundrun.summary.rules import Handlers
+from boundrun.summary.scan.excerpt import Excerpt
 
 MOST_CAUSES = 50  # that --json lists
 _LISTED_BYTES = 300

@@ -1,7 +1,5 @@
 """Tells routine lines from unusual ones by the words that the log itself repeats."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from itertools import chain

@@ -1,7 +1,5 @@
 """Which step of a pipeline failed."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 
 from boundrun.summary.find.blocks import groups_of

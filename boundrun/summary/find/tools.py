@@ -1,19 +1,14 @@
 """Which tools spoke in a log, and what their handlers say of its lines."""
 
-from __future__ import annotations
+from collections.abc import Callable
 
 from boundrun.summary.find.blocks import Finder, Finding, suites_of
 from boundrun.summary.find.echoes import without_mentions, without_repeats
 from boundrun.summary.find.frames import Frames
+from boundrun.summary.find.lines import Lines
 from boundrun.summary.find.parts import Parts
 from boundrun.summary.find.steps import Steps
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from boundrun.summary.find.lines import Lines
-    from boundrun.summary.rules import Handler, Handlers
+from boundrun.summary.rules import Handler, Handlers
 
 
 class Tools:

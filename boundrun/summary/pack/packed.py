@@ -1,14 +1,9 @@
 """The one rule for what is shown: pieces worth more than their size, the best ratio first, while there is room."""
 
-from __future__ import annotations
-
 from boundrun.summary.pack.page import Page
+from boundrun.summary.plain import Body
 from boundrun.summary.rank import weights
 from boundrun.summary.rank.pieces import WIDTH, Piece, Ranking
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from boundrun.summary.plain import Body
 
 _NARROWER = (120, 60, 30)  # widths at which a sure piece is tried if it does not fit
 _NOTES_SHARE = 1 / 4  # of the room, for the notes that stand by themselves

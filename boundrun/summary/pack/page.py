@@ -1,21 +1,15 @@
 """The summary as it fills. It refuses whatever would break the bound, gap marks and notes included."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
+from collections.abc import Iterable
 from itertools import pairwise
 
 from boundrun.base.text import CUT, marked
 from boundrun.summary.clip import clipped
+from boundrun.summary.find.lines import Lines
 from boundrun.summary.plain import Body
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from boundrun.summary.find.lines import Lines
-    from boundrun.summary.rank.pieces import Note
+from boundrun.summary.rank.pieces import Note
 
 _DRAWN_RULE = re.compile(r"([─━═⎯])\1{11,}")  # three bytes a character
 _OURS = "[boundrun] "

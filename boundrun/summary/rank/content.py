@@ -1,27 +1,20 @@
 """Ranks output that is itself the answer: a history, a table, search results, a tree or a listing."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import chain, takewhile, zip_longest
 
 from boundrun.base.text import fit
+from boundrun.summary.find.blocks import Finding
+from boundrun.summary.find.causes import Cause
+from boundrun.summary.find.reading import Reading
 from boundrun.summary.find.shapes import Shapes
 from boundrun.summary.incidental import without_digits
 from boundrun.summary.rank import weights
 from boundrun.summary.rank.diffs import add_diffs
-from boundrun.summary.rank.pieces import Note, Piece
+from boundrun.summary.rank.pieces import Note, Piece, Ranking
 from boundrun.summary.rank.prints import add_table
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from boundrun.summary.find.blocks import Finding
-    from boundrun.summary.find.causes import Cause
-    from boundrun.summary.find.reading import Reading
-    from boundrun.summary.rank.pieces import Ranking
 
 _NAME_BYTES, _MATCH_WIDTH = 120, 160
 _MOST_KINDS, _FOLDER_LEVELS = 48, 4

@@ -1,22 +1,15 @@
 """Ranks a diff's hunks: whole and with both sides, small changes to source first."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from boundrun.base.text import fit
 from boundrun.base.words import counted
+from boundrun.summary.find.blocks import Finding
 from boundrun.summary.rank import weights
-from boundrun.summary.rank.pieces import Note
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from boundrun.summary.find.blocks import Finding
-    from boundrun.summary.rank.pieces import Ranking
+from boundrun.summary.rank.pieces import Note, Ranking
 
 _TOKEN = re.compile(r"""\w+|[^\w\s,;()'"]+""")
 _ASIDE = re.compile(r"\s(?:#|//) |\) ->")  # a comment, or the type of a result

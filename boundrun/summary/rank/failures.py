@@ -1,25 +1,19 @@
 """Ranks causes: each one's headline, its detail, its other members, and their names."""
 
-from __future__ import annotations
-
 from collections import Counter
 from itertools import count
 
 from boundrun.base.words import counted
 from boundrun.summary import lexicon
 from boundrun.summary.find.blocks import Finding
+from boundrun.summary.find.causes import Cause
 from boundrun.summary.find.parts import CONTEXT, EVIDENCE, MINOR, PRINTED, is_pointed_at
+from boundrun.summary.find.reading import Reading
 from boundrun.summary.incidental import without_digits
 from boundrun.summary.rank import weights
-from boundrun.summary.rank.pieces import ALIKE, Note
+from boundrun.summary.rank.pieces import ALIKE, Note, Piece, Ranking
 from boundrun.summary.rank.siblings import sibling_names, sibling_note
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from boundrun.summary.find.causes import Cause
-    from boundrun.summary.find.reading import Reading
-    from boundrun.summary.rank.pieces import Piece, Ranking
-    from boundrun.summary.rank.wishes import Wishes
+from boundrun.summary.rank.wishes import Wishes
 
 _HEADLINE_WIDTH = 500
 _MOST_CAUSES = 300  # no budget has room for more

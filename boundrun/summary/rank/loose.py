@@ -1,19 +1,14 @@
 """The chance of each line that no handler knows: from its own words, its neighbours, its rarity and its place."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections import Counter
 
 from boundrun.summary import lexicon
 from boundrun.summary.find.parts import is_pointed_at, says_nothing
+from boundrun.summary.find.reading import Reading
 from boundrun.summary.find.shapes import with_a_rare_value
 from boundrun.summary.rank import weights
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from boundrun.summary.find.reading import Reading
 
 _STARTS_WITH_PLACE = re.compile(r"\W{0,4}(?:(?:[A-Z]:)?[\w./\\@+~-]+\.\w{1,9}[:(]\d|\d+:\d+ )")
 _COUNTS = re.compile(

@@ -1,18 +1,12 @@
 """What ranking gives: pieces of the log with their chances, and notes on what may be left out."""
 
-from __future__ import annotations
-
 from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
+from boundrun.summary.find.lines import Lines
 from boundrun.summary.incidental import without_ids
 from boundrun.summary.rank import weights
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator, Sequence
-
-    from boundrun.summary.find.lines import Lines
 
 WIDTH = 240  # characters of a line
 ALIKE = 4  # lines of one shape show what the others are like

@@ -1,19 +1,14 @@
 """Ranks what someone put into a run on purpose: prints and log lines, tables, and the names of tests that passed."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from itertools import chain, zip_longest
 
 from boundrun.summary import lexicon
 from boundrun.summary.find.lines import indentation
 from boundrun.summary.find.parts import says_nothing
+from boundrun.summary.find.reading import Reading
 from boundrun.summary.rank import weights
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from boundrun.summary.find.reading import Reading
-    from boundrun.summary.rank.pieces import Ranking
+from boundrun.summary.rank.pieces import Ranking
 
 # Tests: a list of this many is read by someone who asked for it, and of half as many by someone who did not.
 _ROLL = 100

@@ -1,25 +1,19 @@
 """Ranks all of a log. Sure pieces come in the order in which they are added here."""
 
-from __future__ import annotations
-
+from collections.abc import Iterable
 from itertools import islice
 
 from boundrun.base import credentials
 from boundrun.base.words import counted
 from boundrun.summary import lexicon
 from boundrun.summary.clip import clipped
+from boundrun.summary.find.reading import Reading
 from boundrun.summary.rank import weights
 from boundrun.summary.rank.failures import Failures
 from boundrun.summary.rank.loose import chances_of
 from boundrun.summary.rank.pieces import Note, Ranking
 from boundrun.summary.rank.prints import add_prints, add_roll
 from boundrun.summary.rank.wishes import Wishes, shared_with
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from boundrun.summary.find.reading import Reading
 
 _LAST_LINES = 20
 _LOOKED_AT = 400  # totals, and credentials

@@ -1,18 +1,12 @@
 """The words for the members of a cause that are not shown."""
 
-from __future__ import annotations
-
 import re
+from collections.abc import Container
 
 from boundrun.base.text import fit
+from boundrun.summary.find.blocks import Finding
+from boundrun.summary.find.causes import Cause
 from boundrun.summary.rank.pieces import Note
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Container
-
-    from boundrun.summary.find.blocks import Finding
-    from boundrun.summary.find.causes import Cause
 
 _TIME = re.compile(r"[\[(]?\d[\d:.,TZ/+-]*(?: ?m?s)?[\])]?")
 _NAME_BYTES = 120

@@ -1,18 +1,13 @@
 """What the reader asks for, and has had already."""
 
-from __future__ import annotations
+from collections.abc import Callable, Container
 
 from boundrun.summary import lexicon
+from boundrun.summary.find.blocks import Finding
 from boundrun.summary.find.lines import Lines
+from boundrun.summary.find.reading import Reading
 from boundrun.summary.incidental import masked, without_ids
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Container
-
-    from boundrun.summary.find.blocks import Finding
-    from boundrun.summary.find.reading import Reading
-    from boundrun.summary.scan.excerpt import Excerpt
+from boundrun.summary.scan.excerpt import Excerpt
 
 
 class Wishes:
