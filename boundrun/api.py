@@ -5,7 +5,7 @@ import signal
 from collections.abc import Iterable, Sequence
 
 from boundrun.base.settings import Settings
-from boundrun.capture.signals import Signals
+from boundrun.capture import Signals
 from boundrun.rules.catalogue import check_handler_name
 from boundrun.runner import launch
 from boundrun.runner.digest import Output, digest

@@ -11,7 +11,7 @@ from typing import Any
 from boundrun.audit import advice, bill, counts, effect, money, profile, rent, replay, saving, setup, split, transcripts
 from boundrun.audit.checks import Examiner
 from boundrun.audit.estimate import Estimator
-from boundrun.base import dates
+from boundrun.base import dates, system
 from boundrun.base.errors import UsageError, reason
 from boundrun.base.masking import redacted
 from boundrun.base.project import project_of
@@ -134,7 +134,7 @@ def _call_counts(text: str) -> list[int]:
 
 @contextmanager
 def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
-    if not os.isatty(2):
+    if not system.is_terminal(2):
         yield None
         return
     from rich.console import Console

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import time
 
+from boundrun.base import system
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -17,7 +19,8 @@ def make_private_folder(path: str) -> None:
     """Create the folder and its missing parents with mode 0700, whatever the umask."""
     if os.path.isdir(path):
         return
-    make_private_folder(os.path.dirname(path))
+    if (parent := os.path.dirname(path)) != path:  # else it is a drive that is not there
+        make_private_folder(parent)
     try:
         os.mkdir(path, 0o700)
     except FileExistsError:
@@ -26,15 +29,15 @@ def make_private_folder(path: str) -> None:
     os.chmod(path, 0o700)
 
 
-def open_private(path: str, flags: int) -> int:
-    """Open or create a file with mode 0600, whatever the umask, and never through a link."""
-    flags |= os.O_CREAT | os.O_NOFOLLOW
+def open_private(path: str, flags: int, mode: int = 0o600) -> int:
+    """Open or create a file with this mode, whatever the umask, and never through a link."""
+    flags |= os.O_CREAT | system.NO_LINK
     try:
-        fd = os.open(path, flags, 0o600)
+        fd = system.open_file(path, flags, mode)
     except FileNotFoundError:
         make_private_folder(os.path.dirname(path))
-        fd = os.open(path, flags, 0o600)
-    os.fchmod(fd, 0o600)
+        fd = system.open_file(path, flags, mode)
+    system.set_mode(fd, mode)
     return fd
 
 
@@ -42,7 +45,7 @@ def write_all(fd: int, data: bytes) -> None:
     view = memoryview(data)
     while view:
         try:
-            view = view[os.write(fd, view) :]
+            view = view[system.write(fd, view) :]
         except BlockingIOError:  # whoever shares the descriptor made it non-blocking
             import select
 
@@ -51,19 +54,18 @@ def write_all(fd: int, data: bytes) -> None:
 
 def read_chunks(fd: int, size: int, offset: int = 0) -> Iterator[bytes]:
     """An open file, which may be growing or deleted, from the offset up to `size`."""
-    while offset < size and (chunk := os.pread(fd, min(CHUNK_BYTES, size - offset), offset)):
+    while offset < size and (chunk := system.read_at(fd, min(CHUNK_BYTES, size - offset), offset)):
         offset += len(chunk)
         yield chunk
 
 
-def replace(path: str, data: bytes, mode: int = 0o600) -> None:
-    """Give the file this content in one step, so that no reader sees half of it."""
+def replace(path: str, data: bytes, mode: int = 0o600, is_held: bool = False) -> None:
+    """Give the file this content in one step, so that no reader sees half of it. `is_held`: we have it open."""
     draft = f"{path}.{os.urandom(4).hex()}.tmp"
-    fd = open_private(draft, os.O_WRONLY | os.O_EXCL)
+    fd = open_private(draft, os.O_WRONLY | os.O_EXCL, mode)
     try:
         write_all(fd, data)
-        os.fchmod(fd, mode)
-        os.replace(draft, path)
+        system.move_over(draft, path, is_held)
     except BaseException:
         remove(draft)
         raise
@@ -79,7 +81,7 @@ def rewrite(path: str, text: str, new_mode: int = 0o600) -> None:
 
 def remove(path: str) -> None:
     try:
-        os.unlink(path)
+        system.remove(path)
     except FileNotFoundError:
         pass
 
@@ -113,12 +115,13 @@ def absolute(path: str) -> str:
 
 def is_within(path: str, folder: str) -> bool:
     """Whether the path, with its links followed, is the folder or lies below it."""
-    return os.path.join(os.path.realpath(path), "").startswith(os.path.join(os.path.realpath(folder), ""))
+    inner, outer = (os.path.normcase(os.path.join(os.path.realpath(each), "")) for each in (path, folder))
+    return inner.startswith(outer)
 
 
 def with_tilde(path: str) -> str:
-    home = os.path.expanduser("~").rstrip("/")
-    return "~" + path[len(home) :] if home and path.startswith(home + "/") else path
+    home = os.path.expanduser("~").rstrip(os.sep)
+    return "~" + path[len(home) :] if home and path.startswith(home + os.sep) else path
 
 
 def name_for(*key: str) -> str:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import errno
 import os
-import time
 
+from boundrun.base import system
 from boundrun.base.errors import reason
-from boundrun.base.files import CHUNK_BYTES, read_chunks
-from boundrun.capture.spawn import large_pipe
+from boundrun.base.files import read_chunks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,10 +18,8 @@ if TYPE_CHECKING:
         def finish(self) -> None: ...
 
 
+PIPE_BYTES = 1 << 20  # what the command's pipe holds
 _END_BYTES = 4 << 20
-_FLOOD_BYTES = 1 << 20
-# Waking us for each small write doubles the writer's time. No writer fills the pipe in this pause.
-_GATHER_S = 0.0001
 
 
 class Sink:
@@ -38,8 +34,6 @@ class Sink:
         self._end_bytes = min(_END_BYTES, limit // 4)
         self._room = limit - self._end_bytes
         self._copy: Copy | None = None
-        self._splice = hasattr(os, "splice")
-        self._relay: tuple[int, int] | None = None
         self._writable = fd is not None
         self._finished = False
         self._start = bytearray()
@@ -54,20 +48,16 @@ class Sink:
 
     def copy_to(self, copy: Copy) -> None:
         """From now on."""
-        self._copy, self._splice = copy, False
+        self._copy = copy
 
-    def pull(self, source: int) -> int | None:
-        """Move what is waiting. Returns its size: 0 at the end of input, None if nothing waits."""
-        try:
-            moved = self._spliced(source)
-            if moved is None:
-                moved = self.write(os.read(source, CHUNK_BYTES))
-        except BlockingIOError:
-            return None
-        except OSError as error:
-            if error.errno != errno.EIO:  # how a terminal says that its other side is closed
-                raise
-            return 0
+    @property
+    def direct_room(self) -> int:
+        """How much may be put straight into the file, and then be reported to `count`."""
+        return max(0, self._room - self.stored) if self._writable and not self._copy else 0
+
+    def count(self, moved: int) -> int:
+        self.seen += moved
+        self.stored += moved
         return moved
 
     def write(self, data: bytes) -> int:
@@ -89,8 +79,6 @@ class Sink:
         if self._finished:
             return
         self._finished = True
-        for end in self._relay or ():
-            os.close(end)
         if self._copy:
             self._copy.finish()
         self._trim()
@@ -120,40 +108,7 @@ class Sink:
         held = bytes((self._end or self._start)[-size:])
         if held or self.fd is None:
             return held
-        return os.pread(self.fd, min(size, self.stored), max(0, self.stored - size))
-
-    def _spliced(self, source: int) -> int | None:
-        if not (self._splice and self._writable and self.fd is not None and self.stored < self._room):
-            return None
-        most = min(CHUNK_BYTES, self._room - self.stored)
-        try:
-            if self.stored >= _FLOOD_BYTES:
-                return self._relayed(source, self.fd, most)
-            return self._counted(os.splice(source, self.fd, most))
-        except BlockingIOError:
-            raise
-        except OSError:  # not a pipe, or the disk is full: a plain write finds out which
-            self._splice = False
-            return None
-
-    def _relayed(self, source: int, log: int, most: int) -> int:
-        """Through a pipe of our own, since a splice keeps the command out of its pipe while the disk is written."""
-        reader, writer = self._relay = self._relay or large_pipe()
-        moved = left = os.splice(source, writer, most)
-        try:
-            while left:
-                left -= self._counted(os.splice(reader, log, left))
-        except OSError:
-            self._splice = False
-            self.write(os.read(reader, left))
-        if 0 < moved < CHUNK_BYTES // 4:
-            time.sleep(_GATHER_S)
-        return moved
-
-    def _counted(self, moved: int) -> int:
-        self.seen += moved
-        self.stored += moved
-        return moved
+        return system.read_at(self.fd, min(size, self.stored), max(0, self.stored - size))
 
     def _store(self, data: bytes, room: int) -> bytes:
         """Write as much as the file takes, and return the rest."""

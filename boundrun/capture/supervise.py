@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-import os
-import signal
-import sys
 import time
+from abc import ABC, abstractmethod
 
-from boundrun.capture.signals import ENDING, KEYBOARD, Signals, signal_name
-from boundrun.capture.sink import Sink
-from boundrun.capture.spawn import PIPE_BYTES, Child
-from boundrun.capture.waiting import readable
+from boundrun.capture.sink import PIPE_BYTES, Sink
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Protocol
 
-    from boundrun.capture.tree import Ending
+    class Pump(Protocol):
+        def pull(self) -> int | None:
+            """Move what is waiting. Returns its size: 0 at the end of input, None if nothing waits."""
+
+        def close(self) -> None: ...
+
 
 TIMED_OUT = 124
-_TICK_S = 0.02
 # A filter behind the command, as in `exec > >(tee log)`, ends a moment after it.
 _STRAGGLER_S = 0.1
 _NEVER = float("inf")
@@ -39,94 +39,55 @@ class Outcome:
         self.exit = exit
 
 
-class Supervisor:
-    def __init__(self, child: Child, sink: Sink, signals: Signals, timeout: float, idle_timeout: float) -> None:
-        self._child, self._sink, self._signals = child, sink, signals
+class Loop(ABC):
+    """Each system's `Supervisor` fills in how to wait for a command and how to end it."""
+
+    def __init__(self, pump: Pump, sink: Sink, timeout: float, idle_timeout: float) -> None:
+        self._pump, self._sink = pump, sink
         self._timeout, self._idle_timeout = timeout or _NEVER, idle_timeout or _NEVER
         self._started = self._last_output = time.monotonic()
         self._open = True
-        self._status: int | None = None
-        self._ending: Ending | None = None
         self._outcome = Outcome()
 
     def wait(self, on_time: Callable[[float], float]) -> Outcome:
         """`on_time` gets the seconds passed, and answers when it wants its next call."""
-        next_call = on_time(0)
-        while (self._ending and not self._ending.advance(self._status is not None)) or self._status is None:
+        next_call, outcome, sink = on_time(0), self._outcome, self._sink
+        while not self._is_over():
             now = time.monotonic()
             if now - self._started >= next_call:
                 next_call = on_time(now - self._started)
-            wake = min(self._started + next_call, self._enforce_deadlines(now))
-            polling = self._ending or not self._signals.tells_of_exit
-            self._step(min(wake - now, _TICK_S if polling else 3600))
-        self._outcome.duration_s = time.monotonic() - self._started
-        self._signals.dismiss_witness()
+            self._step(min(self._started + next_call, self._enforce_deadlines(now)) - now)
+        outcome.duration_s = time.monotonic() - self._started
+        status, outcome.signal = self._release()
+        if not outcome.stopped:
+            outcome.exit = status
         self._drain_rest()
-        if self._open:
-            self._leave_drain_behind(max(0, self._sink.limit - self._sink.size))
-        os.close(self._child.output)
-        return self._conclude(os.waitstatus_to_exitcode(self._status))
-
-    def _step(self, seconds: float) -> None:
-        child, wakeup = self._child, self._signals.wakeup
-        ready = readable([wakeup, *[child.output] * self._open], seconds)
-        if child.output in ready:
-            self._pull()
-        if wakeup in ready or not self._signals.tells_of_exit:
-            for number, went_to_group in self._signals.received():
-                self._on_signal(number, went_to_group)
-            self._reap()
-
-    def _reap(self) -> None:
-        """Adopted orphans are collected too: whoever waits for one to be gone would wait for ever."""
-        while self._status is None:
-            pid, status = os.waitpid(-1 if self._child.adopting else self._child.pid, os.WNOHANG)
-            if not pid:
-                return
-            if pid == self._child.pid:
-                self._status = status
+        room = max(0, sink.limit - sink.size)
+        sink.finish()
+        outcome.left_behind = self._open and self._leave_drain_behind(room)
+        self._pump.close()
+        return outcome
 
     def _pull(self) -> int | None:
-        moved = self._sink.pull(self._child.output)
+        moved = self._pump.pull()
         if moved:
             self._last_output = time.monotonic()
         self._open = moved != 0
         return moved
 
-    def _on_signal(self, number: int, went_to_group: bool) -> None:
-        """The command gets each signal once: from its sender, or else from us."""
-        if self._ending:
-            return
-        if number in (*KEYBOARD, *ENDING):
-            self._outcome.received = number
-        if number in ENDING:
-            self._end(f"stopped by {signal_name(number)}", 128 + number, number, went_to_group)
-            return
-        try:
-            if not went_to_group or os.getpgid(self._child.pid) != os.getpgrp():
-                os.kill(self._child.pid, number)
-        except OSError:  # it has ended, or has become another user's
-            pass
-        if number == signal.SIGTSTP:
-            self._signals.pause()
-
     def _enforce_deadlines(self, now: float) -> float:
         """End the command if its time is up. Returns when to look again."""
-        if self._ending:
+        if self._outcome.stopped:
             return _NEVER
         if now >= self._started + self._timeout:
-            self._end(f"timed out after {self._timeout:g}s", TIMED_OUT)
+            self._time_out(f"timed out after {self._timeout:g}s")
         elif now >= self._last_output + self._idle_timeout and not (self._open and self._pull()):
-            self._end(f"timed out: no output for {self._idle_timeout:g}s", TIMED_OUT)
+            self._time_out(f"timed out: no output for {self._idle_timeout:g}s")
         return min(self._started + self._timeout, self._last_output + self._idle_timeout)
 
-    def _end(self, why: str, status: int, received: int = 0, went_to_group: bool = False) -> None:
-        from boundrun.capture.tree import Ending
-
-        self._signals.dismiss_witness()
-        self._ending = Ending(self._child, received, went_to_group)
-        self._outcome.stopped, self._outcome.exit = why, status
-        self._outcome.still_running = self._ending.description
+    def _time_out(self, why: str) -> None:
+        self._outcome.stopped, self._outcome.exit = why, TIMED_OUT
+        self._outcome.still_running = self._end_tree()
 
     def _drain_rest(self) -> None:
         """Take all that the command wrote, but do not wait for a background process that writes on."""
@@ -135,30 +96,29 @@ class Supervisor:
             moved = self._pull()
             owed = owed - moved if moved else 0
             left = deadline - time.monotonic()
-            if owed <= 0 and (left <= 0 or (moved is None and not readable([self._child.output], left))):
+            if owed <= 0 and (left <= 0 or (moved is None and not self._await_output(left))):
                 return
 
-    def _leave_drain_behind(self, room: int) -> None:
-        self._sink.finish()
-        script = os.path.join(os.path.dirname(__file__), "linger.py")
-        log = self._sink.fd
-        actions: list[tuple[object, ...]] = [
-            (os.POSIX_SPAWN_DUP2, self._child.output, 0),
-            (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
-            (os.POSIX_SPAWN_DUP2, 2 if log is None else log, 1),
-        ]
-        argv = [sys.executable, "-I", "-S", script, str(room)]
-        try:
-            os.posix_spawn(sys.executable, argv, os.environ, file_actions=actions, setsid=True)
-        except OSError:  # out of processes: the command's result still has to be reported
-            return
-        self._outcome.left_behind = True
+    @abstractmethod
+    def _is_over(self) -> bool:
+        """Whether the command has ended, and with it the tree that was being ended."""
 
-    def _conclude(self, code: int) -> Outcome:
-        outcome = self._outcome
-        self._sink.finish()
-        if code < 0:
-            outcome.signal = signal_name(-code)
-        if not outcome.stopped:
-            outcome.exit = 128 - code if code < 0 else code
-        return outcome
+    @abstractmethod
+    def _step(self, seconds: float) -> None:
+        """Wait at most so long for output, a signal or the command's end, and take what came."""
+
+    @abstractmethod
+    def _end_tree(self) -> str:
+        """Begin to end the command with its descendants. Returns what was running."""
+
+    @abstractmethod
+    def _release(self) -> tuple[int, str | None]:
+        """Let go of the command that has ended. Returns its status, and what it died of."""
+
+    @abstractmethod
+    def _await_output(self, seconds: float) -> bool:
+        """Returns whether another pull is worth it."""
+
+    @abstractmethod
+    def _leave_drain_behind(self, room: int) -> bool:
+        """For a background process that still holds the pipe. Returns whether that worked."""

@@ -31,14 +31,12 @@ _BAD_USAGE = 2
 
 
 def main() -> None:
-    if sys.platform == "win32":
-        sys.exit("boundrun needs Linux or macOS; on Windows, run it in WSL.")
     _put_own_modules_first()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    from boundrun.capture.spawn import occupy_standard_streams
+    from boundrun.capture import prepare_standard_streams
     from boundrun.cli.output import complain
 
-    occupy_standard_streams()
+    prepare_standard_streams()
     arguments = sys.argv[1:]
     name = arguments.pop(0) if arguments and arguments[0] in SUBCOMMANDS else "run"
     try:
@@ -49,6 +47,7 @@ def main() -> None:
         status = _OWN_ERROR if name == "run" else _BAD_USAGE
     except KeyboardInterrupt:
         status = 130
+    status -= (status & 1 << 31) * 2  # Python takes a status of 32 bits only as a signed number
     if name in ("run", "hook"):
         os._exit(status)  # all is written, and taking the interpreter down costs milliseconds
     sys.exit(status)

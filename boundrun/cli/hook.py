@@ -1,8 +1,6 @@
 """The entry that hosts call: one JSON payload on stdin, and a JSON reply or nothing. It exits 0 whatever happens."""
 
-import os
-
-from boundrun.base import jsontext
+from boundrun.base import jsontext, system
 from boundrun.cli.output import emit, emit_json
 from boundrun.hook.answer import reply_to
 from boundrun.hosts import HOSTS, host_called, hosts_with
@@ -20,7 +18,7 @@ examples:
 
 
 def main(arguments: list[str]) -> int:
-    if arguments[:1] in (["-h"], ["--help"]) or os.isatty(0):
+    if arguments[:1] in (["-h"], ["--help"]) or system.is_terminal(0):
         names = [host.name for host in hosts_with("hooks")]
         emit(_HELP.format(names="|".join(names), first=names[0]))
         return 0

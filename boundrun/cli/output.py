@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from boundrun.base import jsontext
+from boundrun.base import jsontext, system
 from boundrun.base.files import write_all
 from boundrun.base.text import fit, printable
 
@@ -41,7 +41,7 @@ def complain(message: str) -> None:
 
 
 def wants_colour() -> bool:
-    return os.isatty(1) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return system.is_terminal(1) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def emit_summary(summary: str, spare_bytes: int) -> None:
@@ -55,7 +55,7 @@ def emit_summary(summary: str, spare_bytes: int) -> None:
 def emit_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     """A table fitted to the terminal for a person, and plain columns for a program."""
     cells = [[printable(cell) for cell in row] for row in rows]
-    if os.isatty(1):
+    if system.is_terminal(1):
         from rich.console import Console
         from rich.table import Table
         from rich.text import Text

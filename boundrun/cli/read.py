@@ -4,7 +4,7 @@ import argparse
 
 from boundrun.base import jsontext
 from boundrun.base.settings import MEANINGS, Settings
-from boundrun.capture.ancestry import is_diverted
+from boundrun.capture import is_diverted
 from boundrun.cli.arguments import Parser, line_range
 from boundrun.cli.output import complain, emit
 from boundrun.cli.tally import count_read

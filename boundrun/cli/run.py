@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from signal import SIGINT
+
 from boundrun import __version__
 from boundrun.base.errors import UsageError, nearest, reason
 from boundrun.base.settings import MEANINGS, Settings, plain_key
-from boundrun.capture.signals import INTERRUPT, Signals, die_of
+from boundrun.capture import Signals, die_of
 from boundrun.cli import SUBCOMMANDS
 from boundrun.cli.output import Printed, complain, emit, emit_json, emit_summary
 from boundrun.cli.tally import goes_straight_to_a_model
@@ -70,8 +72,8 @@ def main(arguments: list[str]) -> int:
     if result.exit == _NOT_FOUND and not result.bytes and argv == arguments and not as_json:
         _suggest_subcommand(argv[0], ended.spare_bytes)
     ended.count(Printed.bytes, goes_straight_to_a_model())
-    if ended.received == INTERRUPT and result.signal == "SIGINT":
-        die_of(INTERRUPT)
+    if ended.received == SIGINT and result.signal == "SIGINT":
+        die_of(SIGINT)
     return result.exit or 0
 
 

@@ -7,13 +7,13 @@ import signal
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from boundrun.base import jsontext
+from boundrun.base import jsontext, system
 from boundrun.base.errors import UsageError, reason
 from boundrun.base.lead import LONGEST_BYTES
 from boundrun.base.settings import Settings
 from boundrun.base.text import CUT
 from boundrun.base.words import counted
-from boundrun.capture.signals import die_of
+from boundrun.capture import die_of
 from boundrun.cli.arguments import Parser, count, line_range, seconds
 from boundrun.cli.output import complain, emit, emit_json, page
 from boundrun.cli.tally import count_look
@@ -115,7 +115,7 @@ class _Viewer:
         elif (
             (spans := self._chosen_lines()) is None
             and not (args.raw or self._search)
-            and (args.json or not os.isatty(1))
+            and (args.json or not system.is_terminal(1))
         ):
             from boundrun.show.summaries import wide_summary
 
@@ -171,7 +171,7 @@ class _Viewer:
                     emit, _printed(rows) if self._search else (data for place in places for data in log.raw(*place[:2]))
                 )
             )
-        elif os.isatty(1) and not args.json:
+        elif system.is_terminal(1) and not args.json:
             page(chain(_printed(rows), [f"[boundrun] {record.id}: {status(record)}\n".encode()]))
         else:
             self._show_bounded(rows, spans[-1][1])

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 
+from boundrun.base import system
 from boundrun.base.text import fit, printable
 from boundrun.cli.output import emit, emit_json
 from boundrun.hosts import HOSTS, host_called
@@ -44,7 +45,7 @@ def parser() -> Parser:
 
 def main(arguments: list[str]) -> int:
     as_json = arguments == ["--json"] or bool(arguments and parser().parse_args(arguments).json)
-    if os.isatty(0):
+    if system.is_terminal(0):
         emit(parser().format_help())
         return 0
     try:

@@ -11,6 +11,7 @@ from typing import Any
 from boundrun.base.errors import UsageError
 from boundrun.base.files import CHUNK_BYTES
 from boundrun.base.settings import MEANINGS, Settings
+from boundrun.base.system import MOST_STATUS
 from boundrun.cli.arguments import Parser, count
 from boundrun.cli.output import Printed, emit_json, emit_summary
 from boundrun.cli.tally import goes_straight_to_a_model
@@ -43,8 +44,8 @@ def parser() -> Parser:
 
 def main(arguments: list[str]) -> int:
     args = parser().parse_args(arguments)
-    if args.exit is not None and args.exit > 255:
-        parser().error("--exit is a status from 0 to 255")
+    if args.exit is not None and args.exit > MOST_STATUS:
+        parser().error(f"--exit is a status from 0 to {MOST_STATUS}")
     settings = Settings({name: value for name, value in vars(args).items() if name in MEANINGS})
     check_handler_name(args.handler, settings)
     record = Record(argv=["summarize", args.file], name=args.name, handler=args.handler, exit=args.exit)

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
-import stat
-
+from boundrun.base import system
 from boundrun.base.project import working_folder
-from boundrun.capture.ancestry import is_diverted
+from boundrun.capture import goes_to_a_file, is_diverted
 from boundrun.cli.output import Printed
 from boundrun.hosts import host_called, identity
 from boundrun.store import ledger
@@ -16,9 +14,9 @@ from boundrun.store.record import Record
 def goes_straight_to_a_model() -> bool:
     """Some hosts give a command a file or a terminal. With no sign of a host, only a pipe is taken for one."""
     host, variables = identity.current()[0], identity.variables()
-    if _goes_to_a_file() and not (host and host_called(host).gives_a_file):
+    if goes_to_a_file() and not (host and host_called(host).gives_a_file):
         return False
-    return not (is_diverted(variables) if variables else os.isatty(1))
+    return not (is_diverted(variables) if variables else system.is_terminal(1))
 
 
 def count_look(kind: str, record: Record) -> None:
@@ -38,9 +36,4 @@ def count_read(folder: str, file_bytes: int) -> None:
 
 def _may_reach_a_model() -> bool:
     variables = identity.variables()
-    return bool(variables) if os.isatty(1) else not (_goes_to_a_file() and is_diverted(variables))
-
-
-def _goes_to_a_file() -> bool:
-    status = os.fstat(1)
-    return stat.S_ISREG(status.st_mode) or os.path.samestat(status, os.stat(os.devnull))
+    return bool(variables) if system.is_terminal(1) else not (goes_to_a_file() and is_diverted(variables))

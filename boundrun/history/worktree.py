@@ -6,7 +6,7 @@ import os
 import time
 import zlib
 
-from boundrun.capture.probe import Probe
+from boundrun.capture import Probe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 # Of the budget. In a small one the evidence needs the room of the log's path.
 _NOTES_SHARE, _PATH_SHARE = 3 / 8, 1 / 16
+_LARGEST_DECIMAL = 0xFFFF  # Windows' larger statuses are known by their hexadecimal form
 _LEAST_NOTE_BYTES, _NOTE_BYTES = 40, 400
 
 
@@ -25,6 +26,8 @@ def status(record: Record) -> str:
     if record.exit is None:
         return "exit unknown"
     why = record.stopped or (record.signal and f"killed by {record.signal}")
+    if record.exit > _LARGEST_DECIMAL:
+        why = ", ".join(filter(None, [f"0x{record.exit:08X}", why]))
     return f"exit {record.exit} ({why})" if why else f"exit {record.exit}"
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from boundrun.capture.spawn import adopt_orphans, explain_failure, spawn
+from boundrun.capture import explain_failure, spawn
 from boundrun.runner.digest import Output, digest
 from boundrun.runner.ending import OpenRun, baseline_of, end, open_run, taken_in
 from boundrun.runner.result import Result, result_of
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from boundrun.base.settings import Settings
-    from boundrun.capture.signals import Signals
+    from boundrun.capture import Signals
     from boundrun.runner.digest import Source
     from boundrun.store.record import Record
 
@@ -56,18 +56,17 @@ def run(
     tee: bool = False,
     own_process: bool = False,
 ) -> Ended:
-    adopting = own_process and bool(settings.timeout or settings.idle_timeout) and adopt_orphans()
+    has_deadline = bool(settings.timeout or settings.idle_timeout)
     record.started = time.time()
     try:
-        child = spawn(record.argv, pty=pty)
+        child = spawn(record.argv, pty=pty, has_deadline=has_deadline, own_process=own_process)
     except OSError as error:
         record.exit, why = explain_failure(record.argv, error)
         record.finished, record.duration_s = True, 0.0
         return Ended(result_of(record, digest(Output(record, settings, list, [why])), settings.redact), settings)
-    signals.call_witness()
-    from boundrun.capture.supervise import Supervisor  # loaded while the command starts
+    signals.command_started()
+    from boundrun.capture import Supervisor  # loaded while the command starts
 
-    child.adopting = adopting
     opened = open_run(record, settings)
     opened.counts_itself, copy = True, None
     if tee:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from boundrun.base import system
 from boundrun.base.errors import reason
 from boundrun.base.files import write_all
 
@@ -38,11 +39,11 @@ class Progress:
             return _NEVER
 
     def _report(self, seconds: float) -> float:
-        from boundrun.capture.prompt import is_prompting
+        from boundrun.capture import is_prompting
 
-        if os.isatty(2) and is_prompting(2):  # the live line would erase the question
+        if system.is_terminal(2) and is_prompting(2):  # the live line would erase the question
             return seconds + 1
-        self._live = os.isatty(2)
+        self._live = system.is_terminal(2)
         room = self._settings.budget_bytes // 4 - self._spent - 2 * len(_ERASE)
         if self._live:
             room = min(room, (os.get_terminal_size(2).columns or 80) - 1)

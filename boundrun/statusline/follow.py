@@ -7,6 +7,7 @@ import stat
 from types import SimpleNamespace
 
 from boundrun.audit.waste import Tally, tokens_of
+from boundrun.base import system
 from boundrun.hosts.results import label, measured
 from boundrun.hosts.rows import ToolCall, parse, string, time_of
 from boundrun.store.gauges import digest
@@ -77,7 +78,8 @@ class Follower:
     def _fingerprint(self, file: BinaryIO) -> str:
         """The file's identity, and both ends of what was read. It changes if the file shrinks or is replaced."""
         fd, size = file.fileno(), min(self.offset, _SAMPLE_BYTES)
-        return f"{os.fstat(fd).st_ino} {digest(os.pread(fd, size, 0) + os.pread(fd, size, self.offset - size))}"
+        ends = system.read_at(fd, size, 0) + system.read_at(fd, size, self.offset - size)
+        return f"{os.fstat(fd).st_ino} {digest(ends)}"
 
     def _blocks(self, file: BinaryIO, end: int) -> Iterator[tuple[int, bytes]]:
         """Runs of whole lines from the offset on, each with its place. Only the file's last line can be torn."""

@@ -6,6 +6,7 @@ import errno
 import os
 import stat
 
+from boundrun.base import system
 from boundrun.base.files import make_private_folder, open_private, write_all
 from boundrun.base.folders import state_folder
 from boundrun.hosts import HOSTS
@@ -13,8 +14,7 @@ from boundrun.hosts import HOSTS
 
 def temporary_folder() -> str:
     """For sandboxes, in which the state folder cannot be written."""
-    base = os.environ.get("TMPDIR", "")
-    return os.path.join(base if os.path.isabs(base) else "/tmp", f"boundrun-{os.geteuid()}")
+    return os.path.join(system.usual_folder("temporary"), f"boundrun-{system.user_id()}")
 
 
 def claim_temporary_folder() -> str:
@@ -32,6 +32,7 @@ def append_anywhere(name: str, data: bytes, most_bytes: int | None = None) -> No
         try:
             fd = open_private(os.path.join(find_root(), name), os.O_WRONLY | os.O_APPEND)
             try:
+                system.take_turn_to_append(fd)
                 if most_bytes and os.fstat(fd).st_size > most_bytes:
                     os.ftruncate(fd, 0)
                 write_all(fd, data)
@@ -47,7 +48,7 @@ def searched_folders() -> list[str]:
     temporary = temporary_folder()
     base, name = os.path.split(temporary)
     sandboxes = (
-        os.path.join(base, signs.sandbox.format(uid=os.geteuid())) for signs in HOSTS.values() if signs.sandbox
+        os.path.join(base, signs.sandbox.format(uid=system.user_id())) for signs in HOSTS.values() if signs.sandbox
     )
     # Whoever can write in such a folder could swap the store inside it after we have looked.
     inside = [os.path.join(sandbox, name) for sandbox in sandboxes if _is_ours_alone(sandbox, denied=0o022)]
@@ -60,4 +61,4 @@ def _is_ours_alone(folder: str, denied: int = 0o077) -> bool:
         status = os.lstat(folder)
     except OSError:
         return False
-    return stat.S_ISDIR(status.st_mode) and status.st_uid == os.geteuid() and not status.st_mode & denied
+    return stat.S_ISDIR(status.st_mode) and system.is_private(folder, status, denied)

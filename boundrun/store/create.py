@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import fcntl
 import os
 import time
 
-from boundrun.base import files
+from boundrun.base import files, system
 from boundrun.base.errors import reason
 from boundrun.base.folders import state_folder
 from boundrun.store import claim_temporary_folder, journal
@@ -50,7 +49,7 @@ def _create(record: Record, root: str, log_folder: str | None, apart: bool) -> i
             log_folder = log_folders.prepared(log_folder, apart)
         record.log = os.path.join(log_folder or os.path.join(root, "logs"), _log_name(record))
         log_fd = files.open_private(record.log, os.O_RDWR | os.O_EXCL)
-        fcntl.flock(log_fd, fcntl.LOCK_EX)
+        system.lock(log_fd)
         files.write_all(record_fd, record.encoded().encode())
         for path in (journal.journal_path(root, "all"), *journal.journals_of(record)):
             journal.append(path, record.id)

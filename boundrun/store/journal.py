@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import fcntl
 import os
 
-from boundrun.base import files
+from boundrun.base import files, system
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,12 +43,12 @@ def append(path: str, run_id: str) -> None:
 
 def newest_first(path: str) -> Iterator[str]:
     try:
-        with open(path, "rb", buffering=0) as file:
+        with open(path, "rb", buffering=0, opener=system.open_file) as file:
             offset, rest = file.seek(0, os.SEEK_END), ""
             while offset:
                 size = min(offset, _BLOCK_BYTES)
                 offset -= size
-                rest, *ids = (os.pread(file.fileno(), size, offset).decode("latin-1") + rest).split("\n")
+                rest, *ids = (system.read_at(file.fileno(), size, offset).decode("latin-1") + rest).split("\n")
                 yield from filter(None, reversed(ids))
             yield from rest.split()
     except OSError:
@@ -65,8 +64,8 @@ class Locked:
     def __enter__(self) -> Locked:
         while True:
             self._fd = files.open_private(self._path, os.O_RDWR | os.O_APPEND)
-            fcntl.flock(self._fd, fcntl.LOCK_EX)
-            if os.fstat(self._fd).st_nlink:
+            system.lock(self._fd)
+            if system.is_still_at(self._fd, self._path):
                 return self
             os.close(self._fd)  # replaced or removed while we waited
 
@@ -75,7 +74,7 @@ class Locked:
 
     def append(self, line: str) -> None:
         size = os.fstat(self._fd).st_size
-        if size and os.pread(self._fd, 1, size - 1) != b"\n":  # a damaged end must not swallow the new line
+        if size and system.read_at(self._fd, 1, size - 1) != b"\n":  # a damaged end must not swallow the new line
             line = "\n" + line
         try:
             files.write_all(self._fd, f"{line}\n".encode())
@@ -84,15 +83,15 @@ class Locked:
             raise
 
     def first(self, count: int) -> list[str]:
-        return os.pread(self._fd, _BLOCK_BYTES, 0).decode("latin-1").split()[:count]
+        return system.read_at(self._fd, _BLOCK_BYTES, 0).decode("latin-1").split()[:count]
 
     def lines(self) -> list[str]:
-        return os.pread(self._fd, os.fstat(self._fd).st_size, 0).decode("latin-1").split()
+        return system.read_at(self._fd, os.fstat(self._fd).st_size, 0).decode("latin-1").split()
 
     def replace(self, lines: list[str]) -> None:
         """The last thing to do while holding it: the lock stays with the file that is replaced."""
         if lines:
-            files.replace(self._path, "\n".join([*lines, ""]).encode("latin-1"))
+            files.replace(self._path, "\n".join([*lines, ""]).encode("latin-1"), is_held=True)
         else:
             files.remove(self._path)
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 
+from boundrun.base import system
 from boundrun.base.clean import SAMPLE_BYTES, has_bare_returns
 from boundrun.base.errors import UsageError
 from boundrun.base.files import CHUNK_BYTES, read_chunks
@@ -15,7 +16,7 @@ class Log:
 
     def __init__(self, record: Record) -> None:
         try:
-            self.fd = os.open(record.log, os.O_RDONLY | os.O_NOFOLLOW)
+            self.fd = system.open_file(record.log, os.O_RDONLY | system.NO_LINK)
         except FileNotFoundError:
             raise UsageError(f"the log of run {record.id} is gone: {record.log}") from None
         self.size = os.fstat(self.fd).st_size

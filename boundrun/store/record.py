@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import fcntl
 import os
 
-from boundrun.base import files, jsontext
+from boundrun.base import files, jsontext, system
 from boundrun.base.errors import UsageError
 from boundrun.base.shell import commands_of
 
@@ -112,12 +111,7 @@ class Record:
 
     def is_being_written(self) -> bool:
         """Whoever writes a log holds a lock on it, which the system drops however that process ends."""
-        try:
-            with open(self.log, "rb") as log:
-                fcntl.flock(log, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except OSError as error:
-            return isinstance(error, BlockingIOError)
-        return False
+        return system.is_locked(self.log)
 
     def is_running(self) -> bool:
         return not self.finished and self.is_being_written()
@@ -142,7 +136,7 @@ def load(root: str, run_id: str) -> Record | None:
         return None
     path = record_path(root, run_id)
     try:
-        with open(path, "rb") as file:
+        with open(path, "rb", opener=system.open_file) as file:
             fields = jsontext.loads(file.read().decode())
     except (FileNotFoundError, NotADirectoryError):
         return None
@@ -158,7 +152,7 @@ def load(root: str, run_id: str) -> Record | None:
 def start_of(root: str, run_id: str) -> float:
     """When the run began, or 0 if that cannot be told without parsing its record, which a short run must not do."""
     try:
-        with open(record_path(root, run_id), "rb") as file:
+        with open(record_path(root, run_id), "rb", opener=system.open_file) as file:
             return float(file.read().partition(b', "started": ')[2].partition(b",")[0])
     except (OSError, ValueError):
         return 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from boundrun.base import system
 from boundrun.base.programs import is_lasting
 from boundrun.base.shell import as_argv
 from boundrun.hosts import HOSTS, host_called
@@ -39,7 +40,7 @@ def call_in(name: str, argv: list[str]) -> Call | None:
     record = Record(argv=as_argv(script.command), host=name, conversation=conversation)
     if (settings := settings_for(record.argv)) is None or not _goes_to_the_model(host):
         return None
-    call = Call(record, settings, argv, shell.WRAPS_WHOLE and not os.isatty(1))
+    call = Call(record, settings, argv, shell.WRAPS_WHOLE and not system.is_terminal(1))
     if shell.STARTUP or "|" in script.command:
         from boundrun.wrap.channel import open_channel, send
         from boundrun.wrap.pipes import Shape
@@ -56,7 +57,7 @@ def call_in(name: str, argv: list[str]) -> Call | None:
 
 def _goes_to_the_model(host: Host) -> bool:
     if host.call_variable:
-        from boundrun.capture.ancestry import is_diverted
+        from boundrun.capture import is_diverted
 
         return not is_diverted([host.call_variable])
     return bool(host.module("shell").STARTUP) or os.path.sameopenfile(1, 2)
@@ -64,7 +65,7 @@ def _goes_to_the_model(host: Host) -> bool:
 
 def _of_old_shim(host: Host, conversation: str | None, argv: list[str]) -> Call | None:
     """Earlier releases put scripts on PATH that stand in for a program, whoever calls it."""
-    from boundrun.capture.ancestry import writes_to_the_caller_of
+    from boundrun.capture import writes_to_the_caller_of
 
     if is_lasting(argv) or not writes_to_the_caller_of(host.call_variable):
         return None

@@ -6,6 +6,7 @@ import os
 from functools import partial
 from itertools import chain
 
+from boundrun.base import system
 from boundrun.base.settings import Settings
 from boundrun.base.text import fit, printable
 from boundrun.base.words import counted
@@ -44,7 +45,7 @@ class _Tapped:
 
     def reopened(self) -> OpenRun:
         try:
-            sink = Sink(os.open(self.record.log, os.O_RDONLY | os.O_NOFOLLOW), 0)
+            sink = Sink(system.open_file(self.record.log, os.O_RDONLY | system.NO_LINK), 0)
             size = os.path.getsize(self.record.log)
             sink.resume(self.state or (size, size, 0, "", b"", b""))
         except OSError:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 
-from boundrun.capture.signals import Signals, die_of
-from boundrun.capture.spawn import become, occupy_standard_streams, spawn
-from boundrun.capture.supervise import Outcome, Supervisor
+from boundrun.base import system
+from boundrun.capture import Signals, Supervisor, die_of, prepare_standard_streams, spawn
+from boundrun.capture.posix.spawn import become
+from boundrun.capture.supervise import Outcome
 from boundrun.runner.ending import OpenRun, open_run
 from boundrun.summary.plain import SHORT_BYTES
 from boundrun.wrap import automatic
@@ -26,13 +27,15 @@ def shim(host: str, program: str, argv: list[str]) -> None:
     if call is None:
         become(program, argv)
         return
-    occupy_standard_streams()
+    prepare_standard_streams()
     status, died_of = _OWN_ERROR, 0
     with Signals(own_process=True) as signals:
-        child = spawn(call.argv, program, pty=os.isatty(1), with_errors=call.is_whole or os.path.sameopenfile(1, 2))
+        child = spawn(
+            call.argv, program, pty=system.is_terminal(1), with_errors=call.is_whole or os.path.sameopenfile(1, 2)
+        )
         # From here on nothing may reach the launcher, which would run the command a second time.
         try:
-            signals.call_witness()
+            signals.command_started()
             run = open_run(call.record, call.settings)
             run.is_automatic = True
             delivery = Delivery(run, may_hold=call.is_whole)

@@ -7,8 +7,8 @@ import sys
 import time
 
 from boundrun.base.settings import Settings
-from boundrun.capture.relay import relay
-from boundrun.capture.spawn import enlarge
+from boundrun.capture.posix.pipes import enlarge
+from boundrun.capture.posix.relay import relay
 from boundrun.runner.ending import open_run
 from boundrun.store.record import Record
 from boundrun.wrap.channel import received, send

@@ -54,20 +54,9 @@ def test_subcommands_work_without(cli, script, arguments):
     assert (done.returncode, done.stderr) == (0, "")
 
 
-def test_windows_gets_one_line_before_any_module_that_it_lacks_is_imported():
-    code = (
-        "import runpy, sys; sys.platform = 'win32';"
-        "sys.modules.update(dict.fromkeys(['fcntl', 'termios', 'resource', 'pwd']));"
-        "runpy.run_module('boundrun', run_name='__main__')"
-    )
-    done = subprocess.run([sys.executable, "-c", code, "true"], capture_output=True, text=True, timeout=DEADLINE_S)
-    assert (done.returncode, done.stdout) == (1, "")
-    assert done.stderr == "boundrun needs Linux or macOS; on Windows, run it in WSL.\n"
-
-
 def test_portable_pass_takes_splice_and_proc_from_boundrun_alone():
     code = (
-        "import os, psutil; from boundrun.capture.ancestry import _parent_of;"
+        "import os, psutil; from boundrun.capture.posix.ancestry import _parent_of;"
         "print(hasattr(os, 'splice'), psutil.Process().ppid() == os.getppid()); _parent_of(os.getpid())"
     )
     env = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[1] / "portable")}

@@ -59,3 +59,9 @@ def _has(pid: int, entry: bytes) -> bool:
 def _parent_of(pid: int) -> int:
     with open(f"/proc/{pid}/stat", "rb") as file:
         return int(file.read().rpartition(b")")[2].split()[1])
+
+
+def goes_to_a_file() -> bool:
+    """Whether stdout is a file or the null device."""
+    status = os.fstat(1)
+    return stat.S_ISREG(status.st_mode) or os.path.samestat(status, os.stat(os.devnull))

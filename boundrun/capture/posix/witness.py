@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import signal
 
-from boundrun.capture.waiting import readable
+from boundrun.capture.posix.pipes import readable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

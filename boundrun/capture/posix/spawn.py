@@ -3,33 +3,40 @@
 from __future__ import annotations
 
 import errno
-import fcntl
 import os
 import sys
 
-from boundrun.capture.environment import callers_environment
-from boundrun.capture.signals import RESTORED, restore_defaults
+from boundrun.capture.posix.environment import callers_environment
+from boundrun.capture.posix.pipes import large_channel
+from boundrun.capture.posix.signals import RESTORED, restore_defaults
 
-PIPE_BYTES = 1 << 20
 _PR_SET_CHILD_SUBREAPER = 36
 
 
 class Child:
     """A started command and the descriptor on which its output arrives."""
 
-    adopting = False  # whether its orphans become our children
-
-    def __init__(self, pid: int, output: int) -> None:
+    def __init__(self, pid: int, output: int, adopting: bool) -> None:
         self.pid = pid
         self.output = output
+        self.adopting = adopting  # whether its orphans become our children
         os.set_blocking(output, False)
 
 
-def spawn(argv: list[str], program: str | None = None, *, pty: bool = False, with_errors: bool = True) -> Child:
+def spawn(
+    argv: list[str],
+    program: str | None = None,
+    *,
+    pty: bool = False,
+    with_errors: bool = True,
+    has_deadline: bool = False,
+    own_process: bool = False,
+) -> Child:
     """`program` is the file to run, if it is not the one that argv[0] names. Only its output is ours."""
+    adopting = own_process and has_deadline and _adopt_orphans()
     if pty:
-        from boundrun.capture.pty import output_terminal
-    reader, writer = output_terminal() if pty else _large_channel()
+        from boundrun.capture.posix.pty import output_terminal
+    reader, writer = output_terminal() if pty else large_channel()
     actions = [(os.POSIX_SPAWN_DUP2, writer, stream) for stream in (1, 2)[: 1 + with_errors]]
     try:
         try:
@@ -43,7 +50,7 @@ def spawn(argv: list[str], program: str | None = None, *, pty: bool = False, wit
         raise
     finally:
         os.close(writer)
-    return Child(pid, reader)
+    return Child(pid, reader, adopting)
 
 
 def become(program: str, argv: list[str]) -> None:
@@ -63,35 +70,6 @@ def _start(program: str, argv: list[str], actions: list[tuple[int, int, int]]) -
     return os.posix_spawnp(program, argv, callers_environment(), file_actions=actions, setsigdef=RESTORED)
 
 
-def _large_channel() -> tuple[int, int]:
-    """A pipe on macOS holds 64 KiB at most, and a socket what it is told to. /dev/stderr reopens either there."""
-    if hasattr(fcntl, "F_SETPIPE_SZ"):
-        return large_pipe()
-    import socket
-
-    reader, writer = socket.socketpair()
-    try:
-        reader.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, PIPE_BYTES)
-        writer.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, PIPE_BYTES)
-    except OSError:  # more than kern.ipc.maxsockbuf allows
-        pass
-    return reader.detach(), writer.detach()
-
-
-def large_pipe() -> tuple[int, int]:
-    reader, writer = os.pipe()
-    enlarge(writer)
-    return reader, writer
-
-
-def enlarge(pipe: int) -> None:
-    """A program that writes without blocking and exits at once loses what the pipe cannot hold."""
-    try:
-        fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
-    except (AttributeError, OSError):  # macOS, or the user's share of pipe memory is used up
-        pass
-
-
 def as_shell_script(argv: list[str]) -> list[str]:
     """A script with no #! line goes to sh, as it does under execvp(3). A foreign binary does not."""
     from shutil import which
@@ -103,7 +81,7 @@ def as_shell_script(argv: list[str]) -> list[str]:
     return ["/bin/sh", path, *argv[1:]]
 
 
-def adopt_orphans() -> bool:
+def _adopt_orphans() -> bool:
     """Have descendants whose parent exits handed to us, not to init, so that a deadline still finds them.
 
     This changes the whole process, so it is for the command line and not for Python callers.
@@ -115,7 +93,7 @@ def adopt_orphans() -> bool:
     return bool(ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0)
 
 
-def occupy_standard_streams() -> None:
+def prepare_standard_streams() -> None:
     """Keep our own files off descriptors 0 to 2. A stdin that was closed is still closed for the command."""
     while (fd := os.open(os.devnull, os.O_RDWR)) <= 2:
         pass

@@ -7,13 +7,13 @@ from contextlib import suppress
 
 import psutil
 
-from boundrun.capture import stacks
-from boundrun.capture.spawn import Child
+from boundrun.capture.members import describe
+from boundrun.capture.posix import stacks
+from boundrun.capture.posix.spawn import Child
 
 GRACE_S = 2.0
 _ANSWER_S, _RELAY_S = 1.0, 0.5  # for stacks to be printed, and to be passed on by a runner that holds output back
 _GIVE_UP_S = 5.0
-_NAMED = 4
 
 
 class Ending:
@@ -35,7 +35,7 @@ class Ending:
             self._members = [command]
             self._members += self._pipe_holders(child.output)
         self._grow()
-        self.description = _describe(self._members)
+        self.description = describe(self._members)
         self._asked = [] if received else stacks.ask(self._members)
         self._is_told = False
 
@@ -107,32 +107,3 @@ def _is_alive(process: psutil.Process) -> bool:
     with suppress(psutil.Error, OSError):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     return False
-
-
-def _describe(members: list[psutil.Process]) -> str:
-    """The innermost processes first: they are the ones that the others wait for."""
-    named = []
-    for process in reversed(members[-_NAMED:]):
-        with suppress(psutil.Error, OSError):
-            words = process.cmdline() or [process.name()]
-            command = " ".join(" ".join([os.path.basename(words[0]), *words[1:]]).split())
-            named.append(f"{command} ({_activity(process)})" if len(command) < 200 else f"{process.name()} (...)")
-    more = len(members) - len(named)
-    return ", ".join(named) + (f" and {more} more" if named and more > 0 else "")
-
-
-def _activity(process: psutil.Process) -> str:
-    """Only Linux tells a process that works from one that waits: macOS calls both running."""
-    status = str(process.status())
-    if status != psutil.STATUS_SLEEPING and (psutil.LINUX or status != psutil.STATUS_RUNNING):
-        return status
-    with suppress(psutil.Error, OSError):
-        for link in process.net_connections():
-            if link.raddr:
-                return f"connected to {link.raddr[0]}:{link.raddr[1]}"
-            if link.laddr and link.status == psutil.CONN_LISTEN:
-                return f"listening on port {link.laddr[1]}"
-    with suppress(OSError), open(f"/proc/{process.pid}/wchan") as file:
-        if file.read().endswith(("pipe_read", "tty_read", "wait_woken")):
-            return "waiting for input"
-    return "sleeping" if psutil.LINUX else "alive"

@@ -9,9 +9,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from boundrun.capture.witness import Witness
+    from boundrun.capture.posix.witness import Witness
 
-INTERRUPT, KILL = signal.SIGINT, signal.SIGKILL
+KILL = signal.SIGKILL
 KEYBOARD = (signal.SIGINT, signal.SIGQUIT)
 ENDING = (signal.SIGTERM, signal.SIGHUP)
 # What else a supervisor may send. Faults such as SIGSEGV, and the limit on processor time, are our own.
@@ -61,9 +61,9 @@ class Signals:
         os.close(self.wakeup)
         os.close(self._writer)
 
-    def call_witness(self) -> None:
-        """To be called once the command has started."""
-        from boundrun.capture.witness import Witness
+    def command_started(self) -> None:
+        """Calls the witness."""
+        from boundrun.capture.posix.witness import Witness
 
         self.dismiss_witness()
         if self._handlers:
@@ -87,7 +87,7 @@ class Signals:
                 break
             numbers += later
         if self._witness.is_gone:
-            self.call_witness()
+            self.command_started()
         if signal.SIGTSTP in numbers and signal.SIGCONT in numbers[numbers.index(signal.SIGTSTP) :]:
             numbers = [number for number in numbers if number != signal.SIGTSTP]
         return [(number, number in to_group) for number in numbers]

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import time
 
-from boundrun.capture.signals import KILL, RESTORED
-from boundrun.capture.waiting import readable
+from boundrun.capture.posix.pipes import readable
+from boundrun.capture.posix.signals import KILL, RESTORED
 
 
 class Probe:

@@ -1,0 +1,1 @@
+"""What `base/system.py` offers, on Windows."""
