@@ -18,11 +18,13 @@ TASKS = {
 }
 
 
-def test_log(rng):
-    passed = [f"tests/test_cart.py::test_total[{n}] PASSED" for n in range(rng.randint(300, 650))]
-    failure = ["=== FAILURES ===", "___ test_rounds_half_up ___", "E       assert 10.04 == 10.05"]
-    totals = f"=== 1 failed, {len(passed)} passed in 2.31s ==="
-    return "\n".join(["=== test session starts ===", *passed, *failure, totals])
+def test_run(rng):
+    """The command and its output: a long pass, or a failure behind a pipe."""
+    tests = rng.randint(300, 650)
+    if tests % 3 == 0:
+        return "pytest -v | tail -1", f"=== 1 failed, {tests} passed in 2.31s ==="
+    passed = [f"tests/test_cart.py::test_total[{n}] PASSED" for n in range(tests)]
+    return "pytest -v", "\n".join(["=== test session starts ===", *passed, f"=== {tests} passed in 2.31s ==="])
 
 
 def step(rng):
@@ -30,7 +32,8 @@ def step(rng):
     path = f"{PROJECT}/src/{rng.choice(['cart', 'tax', 'orders', 'checkout', 'prices', 'stock', 'refunds'])}.py"
     match rng.choices(["test", "read", "search", "edit"], [10, 22, 8, 60])[0]:
         case "test":
-            return "Bash", {"command": "pytest -v"}, test_log(rng)
+            command, output = test_run(rng)
+            return "Bash", {"command": command}, output
         case "read":
             return "Read", {"file_path": path}, "total += line.price * line.count\n" * rng.randint(60, 600)
         case "search":

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from heapq import nlargest
 from operator import itemgetter
 
-from boundrun.audit.measures import Finding, added, all_calls, all_threads, context_ends, share
+from boundrun.audit.measures import Finding, added, all_calls, all_threads, context_ends, share, turns
 from boundrun.audit.rent import Tariff
 from boundrun.hosts.conversation import BYTES_PER_TOKEN, Conversation, ToolResult, Weights
 
@@ -46,14 +46,15 @@ def would_have_saved(conversations: list[Conversation], weights: Weights) -> Fin
                     tally[name] += figure
 
     cost = weights.of(added(all_calls(conversations)))
-    turns = sum(len(thread.calls) for thread in all_threads(conversations))
     rows = ({"command": command, **tally} for command, tally in commands.items())
     return {
         "basis": "estimated",
         **{key: seen[key] for key in ("shell_results", "already_summaries", "left_alone", "shortened", "lengthened")},
         **whole,
         "share": share(whole["weighted"], cost),
-        "break_even_calls": round(max(0, whole["weighted"]) * turns / cost, 1) if cost else 0.0,
+        "break_even_calls": round(max(0, whole["weighted"]) * turns(all_calls(conversations)) / cost, 1)
+        if cost
+        else 0.0,
         "host_cut": cut,
         "commands": nlargest(LISTED, rows, key=itemgetter("weighted")),
         "note": "Assumes that the agent would have made the same calls, with no extra `boundrun show` or rerun.",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from heapq import nlargest
 from operator import itemgetter
 
-from boundrun.audit.measures import Finding, added, all_calls, share
+from boundrun.audit.measures import Finding, added, all_calls, share, turns
 from boundrun.audit.rent import quality, thread_rents
 from boundrun.hosts.conversation import Conversation, Thread, Weights
 from boundrun.report.chart import Chart, chart
@@ -103,7 +103,7 @@ def _entry(anchor: str, conversation: Conversation, weights: Weights, wanted: Co
         conversation=conversation,
         title=next(prompts, conversation.id),
         started=min((call.time for call in calls if call.time), default=0),
-        calls=len(calls),
+        calls=turns(calls),
         weighted=weights.of(usage),
         peak=max((call.usage.context for call in calls), default=0),
         hit_rate=share(usage.cache_read, usage.context),

@@ -11,7 +11,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from boundrun import __version__
+from boundrun.audit.bill import RESULTS
+from boundrun.audit.layout import names
 from boundrun.audit.measures import Finding
+from boundrun.audit.overview import WITH_REWRITES, overview, rate_rows
 from boundrun.audit.stats import remarks
 from boundrun.base.dates import moment
 from boundrun.base.masking import redacted
@@ -23,6 +26,7 @@ from boundrun.report.recent import Run
 from boundrun.store import find
 
 _PACKAGE = "boundrun.report"
+_FILTERS = (words.label, words.whole, words.short, words.percent, words.counted, words.with_code, moment, names)
 _MOST_TABLE_ROWS = 20
 _TAIL_TOKENS = 300  # 20 lines of 60 bytes
 
@@ -39,14 +43,19 @@ def render(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for function in (words.label, words.whole, words.short, words.percent, words.counted, words.with_code, moment):
+    for function in _FILTERS:
         environment.filters[function.__name__] = function
-    environment.globals.update(most_rows=_MOST_TABLE_ROWS, chart_height=chart.HEIGHT, has_log=_has_log)
+    environment.globals.update(
+        most_rows=_MOST_TABLE_ROWS, chart_height=chart.HEIGHT, has_log=_has_log, rate_rows=rate_rows
+    )
     weights = Weights(**audit["profile"]["weights"])
     style, script = _asset("style.css"), _asset("page.js") + _asset("what-if.js")
     policy = f"default-src 'none'; style-src {_pin(style)}; script-src {_pin(script)}"
     page = environment.get_template("page.html").render(
         audit=audit,
+        opening=overview(audit),
+        results_share=sum(each["share"] for each in audit["bill"] if each["part"].startswith(RESULTS)),
+        with_rewrites=WITH_REWRITES,
         stats=stats,
         remarks=remarks(stats),
         runs=runs,

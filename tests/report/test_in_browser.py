@@ -8,7 +8,7 @@ import pytest
 from audit.transcripts import ClaudeCode
 
 from boundrun.report.conversations import MOST_CHARTS
-from boundrun.report.words import short
+from boundrun.report.words import percent, short
 from support import TOKEN, as_json, python, sh
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright: pip install '.[browser]'").expect
@@ -57,23 +57,23 @@ def test_the_whole_page_fits_a_phone_in_light_and_dark(cli, scratch, transcripts
 def test_the_what_if_figures_respond(cli, visit):
     cli("report")
     page = visit()
-    rent = page.locator("#dyno-rent")
-    assert rent.inner_text() == "90,000"  # 6,000 x 15
-    assert page.locator("#dyno-row-raw td").last.inner_text() == "15,900"  # 6,000 x (1.25 + 14 x 0.1)
-    drawn = page.get_attribute("#dyno-bars", "d")
+    sent = page.locator("#what-if-sent")
+    assert sent.inner_text() == "90,000"  # 6,000 x 15
+    assert page.locator("#what-if-row-raw td").last.inner_text() == "15,900"  # 6,000 x (1.25 + 14 x 0.1)
+    drawn = page.get_attribute("#what-if-bars", "d")
     for name, value in (("size", "12000"), ("calls", "50"), ("entry", "8")):
         page.fill(f"[name={name}]", value)
-    assert rent.inner_text() == "504,000"  # 12,000 x 42
-    assert page.get_attribute("#dyno-bars", "d") != drawn
+    assert sent.inner_text() == "504,000"  # 12,000 x 42
+    assert page.get_attribute("#what-if-bars", "d") != drawn
     page.check("[value=boundrun]")
-    assert rent.inner_text() == "84,000"  # 2,000 x 42
+    assert sent.inner_text() == "84,000"  # 2,000 x 42
     page.check("[value=tail]")
-    assert rent.inner_text() == "12,600"  # 300 x 42
+    assert sent.inner_text() == "12,600"  # 300 x 42
     page.check("[name=again]")
-    assert rent.inner_text() == "516,900"  # 300 x 43 + 12,000 x 42: worse than raw
+    assert sent.inner_text() == "516,900"  # 300 x 43 + 12,000 x 42: worse than raw
     page.fill("[name=calls]", "3")  # takes the entry call down with it
     page.check("[value=raw]")
-    assert rent.inner_text() == "0"
+    assert sent.inner_text() == "0"
 
 
 def test_markup_stays_text_and_a_token_is_masked(cli, transcripts, visit):
@@ -102,15 +102,15 @@ def test_the_policy_stops_what_escaping_might_miss(cli, scratch, visit):
 def test_the_what_if_bars_stand_against_an_axis_and_grow_with_the_size(cli, visit):
     cli("report")
     page = visit()
-    assert page.locator("#dyno-scale text").all_text_contents() == ["0", "10,000", "20,000", "30,000"]
-    assert page.locator("#dyno-calls text").all_text_contents() == ["1", "5", "10", "15", "20"]
+    assert page.locator("#what-if-scale text").all_text_contents() == ["0", "10,000", "20,000", "30,000"]
+    assert page.locator("#what-if-calls text").all_text_contents() == ["1", "5", "10", "15", "20"]
     for size, pixels in (("6000", 30), ("15000", 75), ("30000", 150)):
         page.fill("[name=size]", size)
-        assert round(page.locator("#dyno-bars").bounding_box()["height"]) == pixels
+        assert round(page.locator("#what-if-bars").bounding_box()["height"]) == pixels
     page.check("[value=boundrun]")
     page.check("[name=again]")
-    assert page.locator("#dyno-scale text").last.text_content() == "45,000"
-    assert round(page.locator("#dyno-bars").bounding_box()["height"]) == 107  # 32,000 of 45,000
+    assert page.locator("#what-if-scale text").last.text_content() == "45,000"
+    assert round(page.locator("#what-if-bars").bounding_box()["height"]) == 107  # 32,000 of 45,000
 
 
 def test_the_next_step_follows_from_what_is_missing(cli, transcripts, visit):
@@ -186,3 +186,30 @@ def test_the_top_figures_follow_the_selection(cli, scratch, visit):
     assert top("--project", "shop") == ("1 conversation, 1 call, 1 run", [net, "1K"])
     assert top("--until", "2026-03-03") == ("2 conversations, 2 calls, 0 runs", ["–", "2K"])
     assert top("--since", "now") == ("0 conversations, 0 calls, 0 runs", [])
+
+
+def test_the_page_opens_with_the_audits_changes_bill_and_rates(cli, transcripts, visit):
+    transcripts.add_examples()
+    found = as_json("audit", "--json", "--since", "2026-03-02")
+    cli("report", "--since", "2026-03-02", "--split", "2026-03-03")
+    page = visit()
+
+    def rows(place):
+        return [row.locator("td").all_inner_texts() for row in page.locator(f"{place} tr:has(td)").all()]
+
+    best = [one.split("\n")[:2] for one in page.locator("#best .advice").all_inner_texts()]
+    assert best == [[percent(one["share"]), one["change"].replace("`", "")] for one in found["advice"][:3]]
+    *parts, whole = rows("#bill-table")
+    assert parts[0] == [
+        found["bill"][0]["part"],
+        percent(found["bill"][0]["share"]),
+        short(found["bill"][0]["weighted"]),
+    ]
+    assert sum(float(share.rstrip("%")) for _, share, _ in parts) == pytest.approx(100, abs=0.5)
+    assert (parts[-1][0], whole) == ("unexplained", ["all", "", short(found["profile"]["weighted"])])
+    hidden = found["effect"]["without_boundrun"]["hidden_failures"]["count"]
+    assert hidden > 0
+    assert ["Failures that a pipe hid\ntoo few to tell", f"{hidden} of {hidden} (100%)", "-"] in rows("#rates")
+    assert len(rows("#split .rates")) == len(rows("#rates"))
+    results = sum(one["share"] for one in found["bill"] if one["part"].startswith("tool results"))
+    assert page.locator(".tiles .figure").all_inner_texts()[2:] == [percent(results), str(hidden)]

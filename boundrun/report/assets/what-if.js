@@ -1,7 +1,7 @@
 const AXIS_STEP = 15000; // tokens, in three round parts
-const dyno = document.getElementById("dyno-form");
-const fixed = Object.fromEntries(Object.entries(dyno.dataset).map(([name, text]) => [name, Number(text)]));
-const byId = (name) => document.getElementById(`dyno-${name}`);
+const form = document.getElementById("what-if-form");
+const fixed = Object.fromEntries(Object.entries(form.dataset).map(([name, text]) => [name, Number(text)]));
+const byId = (name) => document.getElementById(`what-if-${name}`);
 const whole = (number) => Math.round(number).toLocaleString("en-US");
 
 // What a policy puts into the context: each piece's tokens, and the call that it enters at.
@@ -35,7 +35,7 @@ function bars(all, calls, top) {
 }
 
 function update() {
-  const { size, entry, calls, again, policy } = dyno.elements;
+  const { size, entry, calls, again, policy } = form.elements;
   entry.max = calls.value;
   const state = { size: +size.value, entry: +entry.value, calls: +calls.value, again: again.checked };
   for (const name of ["size", "entry", "calls"]) byId(`${name}-value`).textContent = whole(state[name]);
@@ -46,7 +46,7 @@ function update() {
     row.classList.toggle("chosen", name === policy.value);
   }
   const chosen = rent(policy.value, state);
-  byId("rent").textContent = whole(chosen.raw);
+  byId("sent").textContent = whole(chosen.raw);
   byId("sum").textContent = chosen.terms.join(" + ");
 
   const all = pieces(policy.value, state);
@@ -66,6 +66,6 @@ function update() {
   byId("bars").setAttribute("d", bars(all, slots, top));
 }
 
-dyno.addEventListener("input", update);
+form.addEventListener("input", update);
 window.addEventListener("pageshow", update); // a browser may have restored the controls
 update();
