@@ -33,13 +33,19 @@ def main(arguments: list[str]) -> int:
         if host not in HOSTS or not host_called(host).has("hooks"):
             raise ValueError(f"unknown host {host!r}")
         payload.text("hook_event_name")
-        if reply := reply_to(host_called(host), payload):
+        if reply := reply_to(host_called(host), payload, _command_in):
             emit_json(reply)
     except Exception as error:
         from boundrun.store import faults
 
         faults.record(host, error)
     return 0
+
+
+def _command_in(arguments: list[str]) -> list[str]:
+    from boundrun.cli.run import command_in
+
+    return command_in(arguments)
 
 
 def _sender(payload: Payload) -> str:

@@ -77,6 +77,15 @@ def main(arguments: list[str]) -> int:
     return result.exit or 0
 
 
+def command_in(arguments: list[str]) -> list[str]:
+    """What `boundrun ARGUMENTS` would run, if anything."""
+    try:
+        given, argv = _parse(arguments)
+    except UsageError:  # a subcommand's name is one too
+        return []
+    return [] if "help" in given or "version" in given else argv
+
+
 def _suggest_subcommand(word: str, spare_bytes: int) -> None:
     from shutil import which
 

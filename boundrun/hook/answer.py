@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from boundrun.hosts.events import FileRead, Finished, Prompted, Starting, ToolAnswered, Turn
+from boundrun.hosts.events import FileRead, Finished, Prompted, Proposed, Starting, ToolAnswered, Turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from boundrun.base.settings import Settings
+    from boundrun.hook.behind import Unwrap
     from boundrun.hosts.events import Event
     from boundrun.hosts.host import Host
     from boundrun.hosts.payload import Payload
 
 
-def reply_to(host: Host, payload: Payload) -> dict[str, object] | None:
+def reply_to(host: Host, payload: Payload, unwrap: Unwrap) -> dict[str, object] | None:
     event: Event | None = host.module("hooks").event_in(payload)
     if event is None:
         return None
+    call = event.call if isinstance(event, Starting) else event
+    # No setting turns the guard off, since a cloned project's could.
+    objection = _objection_to(call, unwrap) if isinstance(call, Proposed) else None
     if isinstance(event, Finished):  # it has the settings of its own folder
         from boundrun.wrap.automatic import summary_of_finished
 
@@ -23,7 +27,16 @@ def reply_to(host: Host, payload: Payload) -> dict[str, object] | None:
     else:
         settings = payload.settings()
         text = _text_for(host, event, settings) if settings.routes_act else None
-    return event.reply(text) if text else None
+    return event.reply(text) if text else objection
+
+
+def _objection_to(call: Proposed, unwrap: Unwrap) -> dict[str, object] | None:
+    words = "".join(char if char.isalnum() else " " for char in call.command).split() if "br" in call.command else ()
+    if "boundrun" not in call.command and "br" not in words:
+        return None
+    from boundrun.hook.guard import objection_to
+
+    return objection_to(call, unwrap)
 
 
 def _text_for(host: Host, event: Event, settings: Settings) -> str | None:
@@ -47,7 +60,7 @@ def _text_for(host: Host, event: Event, settings: Settings) -> str | None:
         from boundrun.statusline.gauge import remember_window
         from boundrun.store import background
 
-        background.mark(event.conversation, event.command, event.in_background)
+        background.mark(event.conversation, event.call.command, event.in_background)
         if settings.nudge:
             remember_window(event.gauge, settings)
     return None

@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Literal
 
+    from boundrun.hosts.permissions import Permission
+
     Reply = Callable[[str], dict[str, object]]
     # "resumed" is any start but a new conversation's. A subagent gets no brief: the state at hand is its parent's.
     Stage = Literal["started", "resumed", "paused", "compacting", "subagent compacting", "compacted"]
@@ -44,11 +46,20 @@ class Prompted(Event):
         self.gauge, self.reply = gauge, reply
 
 
-class Starting(Event):
-    """A shell call, before the host has decided on it."""
+class Proposed(Event):
+    """A shell call, before the host has decided on it. Without `ask`, a hook cannot have the user asked."""
 
-    def __init__(self, conversation: str, command: str, in_background: bool, gauge: Gauge) -> None:
-        self.conversation, self.command, self.in_background, self.gauge = conversation, command, in_background, gauge
+    def __init__(
+        self, command: str, permissions: Callable[[], list[Permission]], deny: Reply, ask: Reply | None = None
+    ) -> None:
+        self.command, self.permissions, self.deny, self.ask = command, permissions, deny, ask
+
+
+class Starting(Event):
+    """The same, in a host that tells only the hook whether a call is for the background."""
+
+    def __init__(self, conversation: str, call: Proposed, in_background: bool, gauge: Gauge) -> None:
+        self.conversation, self.call, self.in_background, self.gauge = conversation, call, in_background, gauge
 
 
 class Finished(Event):

@@ -80,6 +80,7 @@ class Host:
     | setup | `setup(project, is_project)`, which gives the parts that `init` puts in place |
     | config | `cut_in(client)`, where the user can change the cut |
     | hooks | `event_in(payload)`, `is_its(payload)`; where a hook replaces a shell result, `sample` and `delivered` |
+    | permissions | `permissions_in(...)`, the user's rules, for the event before a shell call |
     | shell | what script.py lists, and `sample(command)`, a call for `doctor` |
     | locate | `transcript_of(conversation)`, `conversations_in(project)`, `COMPACTION`; with that, what `read` asks |
     | work | `read(path, conversation, folder, work)`, for the brief |

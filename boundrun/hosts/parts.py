@@ -23,10 +23,14 @@ class Rule:
 
 @dataclass(frozen=True)
 class Hooks:
-    """Entries in the `hooks` table of a JSON file: an event, and its matcher if it has one."""
+    """Entries in the `hooks` table of a JSON file: an event, and its matcher if it has one.
+
+    `guard` is the same for the event before a shell call, where that matters only to a call that names boundrun.
+    """
 
     file: str
     events: Mapping[str, str | None]
+    guard: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)

@@ -44,5 +44,8 @@ class Payload:
     def add_context(self, text: str) -> dict[str, object]:
         return self.reply(additionalContext=text)
 
+    def deny(self, why: str) -> dict[str, object]:
+        return self.reply(permissionDecision="deny", permissionDecisionReason=why)
+
     def reply(self, **fields: object) -> dict[str, object]:
         return {"hookSpecificOutput": {"hookEventName": self.get("hook_event_name"), **fields}}

@@ -1,20 +1,19 @@
 """Our entries in the `hooks` setting, which has one shape in several hosts."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 
 from boundrun.base import jsonc
 from boundrun.setup.scope import names_launcher
 
-Events = Mapping[str, str | None]  # an event, and its matcher if it has one
+Entry = tuple[str, str | None, str]  # an event, its matcher if it has one, and the command
 
 
-def add(text: str, events: Events, command: str) -> str:
+def add(text: str, wanted: Sequence[Entry]) -> str:
     """An entry that is right stays where it is, with whatever the user added to it, such as a timeout."""
-    wanted = [(event, matcher, command) for event, matcher in events.items()]
     while stale := [keys for keys, entry in _ours(text) if entry not in wanted]:
         text = _delete(text, stale[0])
     present = [entry for _, entry in _ours(text)]
-    for event, matcher in events.items():
+    for event, matcher, command in wanted:
         if (event, matcher, command) not in present:
             group = {"matcher": matcher} if matcher else {}
             text = jsonc.append(text, ("hooks", event), {**group, "hooks": [{"type": "command", "command": command}]})

@@ -1,6 +1,6 @@
 """The sh scripts that hosts start. They outlive boundrun, so each runs the real command when boundrun cannot.
 
-Every command of an agent pays for them: they use only the shell's built-ins, and end in `exec`.
+Every command of an agent pays for them: they start hardly any program, and end in `exec`.
 """
 
 import encodings
@@ -51,6 +51,19 @@ finally:
     finally:
         os._exit(0)
 """
+GUARD = "guard"  # the hook's argument before a shell call
+# Then only a command that names boundrun starts Python. The paths, which may name it too, come before the command.
+_FILTER = rf"""if [ "${{1-}}" = {GUARD} ]; then
+    _br_call=$(command -p cat)
+    case $_br_call in
+    *'"command"'*boundrun* | *'"command"'*[!a-z]br[!a-z]* | *'"command"'*\\[nt]br[!a-z]*) ;;
+    *) exit 0 ;;
+    esac
+    exec <<END
+$_br_call
+END
+fi
+"""
 
 
 def prefix(path: str, host: Host, chained: str, is_in_use: bool) -> Edit:
@@ -72,11 +85,11 @@ exec "$@"
 
 
 def hook(path: str, host: str) -> Edit:
-    return subcommand(path, f"hook {host}")
+    return subcommand(path, f"hook {host}", _FILTER)
 
 
-def subcommand(path: str, words: str) -> Edit:
-    body = f'_br_usable || exit 0\nexec "$_br_python" -E -P -c {quote(_HOOK)} {words} 2>/dev/null\n'
+def subcommand(path: str, words: str, first: str = "") -> Edit:
+    body = f'{first}_br_usable || exit 0\nexec "$_br_python" -E -P -c {quote(_HOOK)} {words} 2>/dev/null\n'
     return whole_file(path, _head() + body, 0o755)
 
 

@@ -72,11 +72,11 @@ class Target:
         host, scope = self.host, self.scope
         hook = launchers.hook(scope.own("hook"), host.name)
         match part:
-            case Hooks(file, events):
+            case Hooks(file, events, guard):
                 command = launchers.hook_command(scope)
-                return Plan(
-                    [hook, Edit(file, lambda text: hook_table.add(text, events, command), hook_table.strip, 0o600)]
-                )
+                entries = [(event, matcher, command) for event, matcher in events.items()]
+                entries += [(*guard, f"{command} {launchers.GUARD}")] if guard else []
+                return Plan([hook, Edit(file, lambda text: hook_table.add(text, entries), hook_table.strip, 0o600)])
             case Plugin():
                 return plugin.plan(host, scope, part)
             case Prefix():

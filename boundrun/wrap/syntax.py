@@ -22,6 +22,7 @@ class Element:
     def __init__(self, start: int) -> None:
         self.start = self.end = start
         self.words: list[str] = []  # without quotes, assignments and redirections
+        self.variables: list[str] = []
         self.inside: list[Pipeline] = []
         self.pipe = (0, 0)  # where the `|` or `|&` after it starts and ends
 
@@ -39,13 +40,14 @@ class Pipeline:
 
 def pipelines_in(script: str) -> list[Pipeline]:
     """The outermost ones, single commands too. Raises Unsure."""
-    if len(script) > _LONGEST or "\r" in script:
-        raise Unsure
+    return _Reader(script).whole()
+
+
+def every_pipeline_in(script: str) -> list[Pipeline]:
+    """Also those in compound commands and substitutions. Raises Unsure."""
     reader = _Reader(script)
-    found = reader.sequence()
-    if reader.at < len(script) or reader.heredocs:
-        raise Unsure
-    return found
+    reader.whole()
+    return reader.pipelines + [found for text in reader.backquoted for found in every_pipeline_in(text)]
 
 
 class _Reader:
@@ -54,6 +56,16 @@ class _Reader:
         self.heredocs: list[
             tuple[str, bool]
         ] = []  # that start after this line: the end word, and whether tabs may lead
+        self.pipelines: list[Pipeline] = []
+        self.backquoted: list[str] = []
+
+    def whole(self) -> list[Pipeline]:
+        if len(self.text) > _LONGEST or "\r" in self.text:
+            raise Unsure
+        found = self.sequence()
+        if self.at < len(self.text) or self.heredocs:
+            raise Unsure
+        return found
 
     def sequence(self) -> list[Pipeline]:
         """Up to the end, a `)` or a word that closes something."""
@@ -83,7 +95,8 @@ class _Reader:
             elements[-1].pipe = (self.at - len(pipe), self.at)
             self.skip_lines()
             elements.append(self.element())
-        return Pipeline(elements)
+        self.pipelines.append(Pipeline(elements))
+        return self.pipelines[-1]
 
     def element(self) -> Element:
         first = self.next_word()
@@ -106,8 +119,8 @@ class _Reader:
                 name, equals, _ = (word := self.word()).partition("=")
                 if is_compound:
                     raise Unsure
-                if element.words or not (equals and name.isidentifier()):
-                    element.words.append(word)
+                is_variable = equals and name.isidentifier() and not element.words
+                (element.variables if is_variable else element.words).append(word)
             element.end = self.at
         if element.end == element.start or self.sees("("):  # nothing at all, a function, an array or a pattern
             raise Unsure
@@ -181,6 +194,7 @@ class _Reader:
             self.past("}", at + 2, refused="{`'\"(")
         elif text[at] == "`":
             self.past("`", at + 1, refused="\\")
+            self.backquoted.append(text[at + 1 : self.at - 1])
         elif text.startswith("$'", at) and not is_quoted:
             self.past("'", at + 2)
             if text[self.at - 2] == "\\":

@@ -135,6 +135,6 @@ def test_which_patterns_cover_any_command():
 def test_codex_hooks_that_are_not_trusted_are_named(scratch):
     boundrun("init", "codex")
     assert "run /hooks in Codex" in boundrun("doctor", "codex").stdout
-    key = f"{scratch.home}/.codex/hooks.json:session_start:0:0"
+    key = f"{scratch.home}/.codex/hooks.json:pre_tool_use:0:0"
     (scratch.home / ".codex/config.toml").write_text(f'[hooks.state."{key}"]\ntrusted_hash = "sha256:0"\n')
     assert "/hooks" not in boundrun("doctor", "codex").stdout

@@ -13,16 +13,20 @@ LOCAL_FILE, SHARED_FILE = ".claude/settings.local.json", ".claude/settings.json"
 _LEAST_SETTING, _MOST_SETTING = 4000, 128_000  # the client clamps `bashOutputMaxChars` to these
 
 
-def layers_of(client: Client) -> list[Layer]:
-    """The strongest first. The local file is also read from the repository's main work tree, the shared one is not."""
+def administered_layers() -> list[Layer]:
     managed = system_folder(
         "/etc/claude-code", "/Library/Application Support/ClaudeCode", r"C:\Program Files\ClaudeCode"
     )
-    administered = [
+    files = [
         HOST.folder("remote-settings.json"),
         *reversed(matching(managed, "managed-settings.d/*.json")),
         os.path.join(managed, "managed-settings.json"),
     ]
+    return list(map(json_layer, files))
+
+
+def layers_of(client: Client) -> list[Layer]:
+    """The strongest first. The local file is also read from the repository's main work tree, the shared one is not."""
     flagged = [
         json_layer("--settings", given) if given.lstrip().startswith("{") else json_layer(client.path(given))
         for given in client.option("--settings")[-1:]
@@ -34,7 +38,7 @@ def layers_of(client: Client) -> list[Layer]:
     }
     chosen = client.option("--setting-sources")
     files = [path for name, paths in sources.items() if not chosen or name in chosen[-1] for path in paths]
-    return [*map(json_layer, administered), *flagged, *map(json_layer, dict.fromkeys(files))]
+    return [*administered_layers(), *flagged, *map(json_layer, dict.fromkeys(files))]
 
 
 def cut_in(client: Client) -> Cut:

@@ -3,9 +3,10 @@
 import os
 
 from boundrun.base.files import is_within
+from boundrun.hosts.claude_code import HOST
 from boundrun.hosts.claude_code.status import gauge_in
 from boundrun.hosts.common_events import TURNS, in_blocks, saved_text, turn_in
-from boundrun.hosts.events import Event, FileRead, Prompted, Reader, Starting, ToolAnswered, Turn
+from boundrun.hosts.events import Event, FileRead, Prompted, Proposed, Reader, Starting, ToolAnswered, Turn
 from boundrun.hosts.payload import Payload
 
 _TOO_LARGE = "exceeds maximum allowed tokens. Output has been saved to "
@@ -28,12 +29,19 @@ def event_in(payload: Payload) -> Event | None:
         return Turn("subagent compacting", payload.text("session_id"), None, payload.add_context)
     if event == "PreToolUse" and tool == "Bash":
         in_background = bool(payload.get("tool_input.run_in_background"))
-        return Starting(
-            payload.text("session_id"), payload.text("tool_input.command"), in_background, gauge_in(payload)
-        )
+        return Starting(payload.text("session_id"), _proposed(payload), in_background, gauge_in(payload))
     if event == "PostToolUse" and tool == "Read":
         return _read(payload)
     return _answer(payload, tool) if event == "PostToolUse" and tool.startswith("mcp__") else None
+
+
+def _proposed(payload: Payload) -> Proposed:
+    return Proposed(
+        payload.text("tool_input.command"),
+        lambda: HOST.module("permissions").permissions_in(payload.text("cwd")),
+        payload.deny,
+        lambda why: payload.reply(permissionDecision="ask", permissionDecisionReason=why),
+    )
 
 
 def _read(payload: Payload) -> FileRead | None:

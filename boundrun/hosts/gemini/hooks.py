@@ -1,10 +1,11 @@
-"""Gemini CLI's AfterTool hook. It sees a command's whole output, and can have a file read in its place."""
+"""Gemini CLI's hooks. AfterTool sees a command's whole output, and can have a file read in its place."""
 
 import os
 
 from boundrun.base import files
 from boundrun.base.project import resolved
-from boundrun.hosts.events import Event, Finished
+from boundrun.hosts.events import Event, Finished, Proposed
+from boundrun.hosts.gemini import HOST
 from boundrun.hosts.payload import Payload
 
 _EVENTS = ("BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent", "PreCompress")
@@ -20,8 +21,20 @@ def is_its(payload: Payload) -> bool:
 
 
 def event_in(payload: Payload) -> Event | None:
-    if payload.get("hook_event_name") != "AfterTool" or payload.get("tool_name") != "run_shell_command":
-        return None
+    event = payload.get("hook_event_name") if payload.get("tool_name") == "run_shell_command" else None
+    return _proposed(payload) if event == "BeforeTool" else _finished(payload) if event == "AfterTool" else None
+
+
+def _proposed(payload: Payload) -> Proposed:
+    """It never asks: a hook's `ask` overrules a policy's denial, and waits for ever where nobody can answer."""
+    return Proposed(
+        payload.text("tool_input.command"),
+        lambda: HOST.module("permissions").permissions_in(payload.text("cwd"), payload.get("tool_input")),
+        lambda why: {"decision": "deny", "reason": why},
+    )
+
+
+def _finished(payload: Payload) -> Finished | None:
     content = payload.text("tool_response.llmContent")
     report = content.removeprefix(_OPEN).removesuffix(_CLOSE)
     if payload.get("tool_input.is_background") or not report.startswith(_OUTPUT):  # also cancelled or timed out

@@ -21,7 +21,7 @@ def setup(project: str, is_project: bool) -> Setup:
     return Setup(
         "AfterTool hook",
         _PROJECT_FILE,
-        [Hooks(files[is_project], EVENTS), _env_file(project, is_project)],
+        [Hooks(files[is_project], EVENTS, guard=("BeforeTool", "run_shell_command")), _env_file(project, is_project)],
         ["Trust this folder in Gemini CLI, which otherwise ignores the project's hooks."] * is_project,
         lambda: _allow_rules(files),
         lambda: _hindrances(files),

@@ -6,7 +6,7 @@ import re
 
 from boundrun.base.project import resolved
 from boundrun.hosts.common_events import in_blocks, saved_chunks, saved_text
-from boundrun.hosts.events import Event, FileRead, Finished, Reader, ToolAnswered, Turn
+from boundrun.hosts.events import Event, FileRead, Finished, Proposed, Reader, ToolAnswered, Turn
 from boundrun.hosts.payload import FormatChanged
 
 TYPE_CHECKING = False
@@ -34,11 +34,20 @@ def event_in(payload: Payload) -> Event | None:
     event, tool = payload.text("hook_event_name"), payload.get("input.tool")
     if event in _STAGES:
         return Turn(_STAGES[event], payload.text("input.sessionID"), None, lambda text: {"context": text})
+    if event == "tool.execute.before":
+        return _proposed(payload)
     if event != "tool.execute.after" or tool in _LEFT_ALONE:
         return None
     if tool == "shell":
         return _command_of_version_2(payload)
     return _command(payload) if tool == "bash" else _read(payload) if tool == "read" else _answer(payload)
+
+
+def _proposed(payload: Payload) -> Proposed:
+    from boundrun.hosts.opencode.permissions import permissions_in
+
+    rules = payload.get("input.rules")
+    return Proposed(payload.text("input.command"), lambda: permissions_in(rules), lambda why: {"denial": why})
 
 
 def _output(text: str) -> dict[str, object]:

@@ -5,7 +5,15 @@ const mayTouch = ({ tool, args }, { output, metadata }, directory) =>
     ? isWorthTelling(args.command, output, metadata.truncated)
     : mayBeOn(tool === "read" ? "replace_rereads" : "replace_results", directory)
 
-export const Boundrun = async ({ directory }) => {
+// Only the client knows all layers of its rules, so `rules` asks it. Throwing is how a plugin denies a call.
+const guard = async (command, cwd, rules) => {
+  if (!/boundrun|\bbr\b/.test(command)) return
+  const judge = async () => ask({ hook_event_name: "tool.execute.before", cwd, input: { command, rules: await rules() } })
+  const { denial } = (await quietly(judge)()) ?? {}
+  if (denial) throw new Error(denial)
+}
+
+export const Boundrun = async ({ client, directory }) => {
   const tell = (event, input, output) => ask({ hook_event_name: event, cwd: directory, input, output })
   const hooks = {
     "shell.env": (input, output) => {
@@ -39,5 +47,14 @@ export const Boundrun = async ({ directory }) => {
       if (text) parts.push({ id: `prt_boundrun_${messageID}`, sessionID, messageID, type: "text", text, synthetic: true })
     },
   }
-  return Object.fromEntries(Object.entries(hooks).map(([name, hook]) => [name, quietly(hook)]))
+  const rulesOf = async (id) => {
+    const asked = [client.app.agents(), client.session.get({ path: { id } }), client.session.messages({ path: { id }, query: { limit: 1 } })]
+    const [agents, session, [last]] = (await Promise.all(asked)).map(({ data }) => data)
+    return [...agents.find(({ name }) => name === last.info.agent).permission, ...(session.permission ?? [])]
+  }
+  return {
+    ...Object.fromEntries(Object.entries(hooks).map(([name, hook]) => [name, quietly(hook)])),
+    "tool.execute.before": async (input, output) =>
+      input?.tool === "bash" && guard(output?.args?.command, directory, () => rulesOf(input.sessionID)),
+  }
 }

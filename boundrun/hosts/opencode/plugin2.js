@@ -1,5 +1,5 @@
 // opencode 2 takes nothing but a default export with `setup`. Version 1 takes its `server`.
-const setup = async ({ location, session, shell, tool }) => {
+const setup = async ({ agent, location, session, shell, tool }) => {
   if (!tool?.hook) return // version 1 calls this too, with less
   const tell = (event, input, output) => ask({ hook_event_name: event, cwd: location.directory, input, output })
   // The shell's hook is not told whose command it has, and also runs for those that the user types.
@@ -17,6 +17,11 @@ const setup = async ({ location, session, shell, tool }) => {
     },
   }
   for (const [name, hook] of Object.entries(hooks)) await tool.hook(name, quietly(hook))
+  const rulesOf = async (call) => {
+    const [agents, own] = await Promise.all([agent.list(), session.get({ sessionID: call.sessionID })])
+    return [...agents.data.find(({ id }) => id === call.agent).permissions, ...(own.permissions ?? [])]
+  }
+  await tool.hook("execute.before", async (call) => call?.tool === "shell" && guard(call.input?.command, location.directory, () => rulesOf(call)))
   const prepare = ({ command, env }) => {
     const asking = [...calls.values()].filter((call) => call.input.command === command)
     if (!asking.length || !isFirstLook(env)) return
