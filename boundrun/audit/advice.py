@@ -7,12 +7,23 @@ from typing import NamedTuple
 
 from boundrun.audit import bill
 from boundrun.audit.effect import Run
-from boundrun.audit.measures import HOUR, Finding, added, all_calls, all_threads, context_ends, share
-from boundrun.audit.rent import Tariff, waste
+from boundrun.audit.measures import (
+    FIVE_MINUTES,
+    HOUR,
+    Finding,
+    Tariff,
+    added,
+    context_ends,
+    gap_between,
+    share,
+    uses_cache,
+)
+from boundrun.audit.rent import waste
 from boundrun.audit.replay import CompactionCost, compaction_cost, saved_by_window
 from boundrun.audit.saving import tokens_saved
 from boundrun.audit.waste import OVERSIZED_TOKENS
-from boundrun.hosts.conversation import Conversation, Thread, Weights
+from boundrun.hosts import host_called
+from boundrun.hosts.conversation import Thread, Weights
 
 LARGE_SHARE = 0.05  # a part this large always gets advice
 LEAST_SHARE = 0.005  # a change that saves less is not worth a line
@@ -28,33 +39,34 @@ class Change(NamedTuple):
 
 
 def _guess(text: str, what: str) -> Change:
-    return Change(text, f"a quarter less {what}", is_guess=True)
+    return Change(text, f"that a quarter of {what} could have gone", is_guess=True)
 
 
-_CAP = f"{OVERSIZED_TOKENS:,} tokens"
+_NO_EXCESS = f"that no repeat and nothing past {OVERSIZED_TOKENS:,} tokens was needed"
 _BOUNDRUN = Change("Have boundrun summarise commands' output: `boundrun init`.", "no extra `show` or rerun")
 _BY_KIND = {
-    "shell": Change("Have commands print less: ask for a range, a count or names.", f"no repeat, and none over {_CAP}"),
-    "read": Change("Read outlines and ranges, and no unchanged file twice.", f"no repeat, and none over {_CAP}"),
-    "search": Change("Narrow searches, or list the files' names first.", f"no repeat, and none over {_CAP}"),
-    "hook": Change("Have hooks say less, and only what has changed.", f"no repeat, and none over {_CAP}"),
-    "agent": Change("Ask subagents for short reports.", f"none over {_CAP}"),
+    "shell": Change("Have commands print less: ask for a range, a count or names.", _NO_EXCESS),
+    "read": Change("Read outlines and ranges, and no unchanged file twice.", _NO_EXCESS),
+    "search": Change("Narrow searches, or list the files' names first.", _NO_EXCESS),
+    "hook": Change("Have hooks say less, and only what has changed.", _NO_EXCESS),
+    "agent": Change("Ask subagents for short reports.", _NO_EXCESS),
 }
-_OTHER_TOOL = Change("Ask MCP servers and other tools for fewer items or fields.", f"no repeat, and none over {_CAP}")
-_FEWER_RESULTS = _guess("Leave exploring to subagents, and clear the context between tasks.", "of these results")
-_LESS_OUTPUT = _guess("Lower the reasoning effort for routine work, and ask for edits, not whole files.", "output")
+_OTHER_TOOL = Change("Ask MCP servers and other tools for fewer items or fields.", _NO_EXCESS)
+_FEWER_RESULTS = _guess("Leave exploring to subagents, and clear the context between tasks.", "these results")
+_LESS_OUTPUT = _guess("Lower the reasoning effort for routine work, and ask for edits, not whole files.", "the output")
+_CLEAR = _guess("Between unrelated tasks, clear the context instead of compacting it.", "this cost")
 _WHEN_LARGE = {
-    bill.FIXED: _guess("Trim instructions, skills and MCP servers: `boundrun audit --setup`.", "at the start"),
+    bill.FIXED: _guess("Trim instructions, skills and MCP servers: `boundrun audit --setup`.", "the start"),
     bill.OWN: _LESS_OUTPUT,
     bill.OUTPUT: _LESS_OUTPUT,
-    bill.USER: _guess("Name files and logs in a prompt instead of pasting them.", "text"),
-    bill.ATTACHED: _guess("Trim hooks, skills' bodies and files attached to prompts.", "text"),
-    bill.KEPT: _guess("Between unrelated tasks, clear the context instead of compacting it.", "kept"),
-    bill.COMPACTED: _guess("Between unrelated tasks, clear the context instead of compacting it.", "kept"),
-    bill.INHERITED: _guess("Start a new conversation for a new task, instead of a fork or an old one.", "history"),
-    bill.EXPIRED: _guess("Keep pauses and commands shorter than the cache lasts.", "of these pauses"),
-    bill.SHORTENED: _guess("Rewind less far, and leave earlier results in place.", "of these rewrites"),
-    bill.NO_CAUSE: _guess("Change no tools, MCP servers or settings within a conversation.", "of these rewrites"),
+    bill.USER: _guess("Name files and logs in a prompt instead of pasting them.", "this text"),
+    bill.ATTACHED: _guess("Trim hooks, skills' bodies and files attached to prompts.", "this text"),
+    bill.KEPT: _CLEAR,
+    bill.COMPACTED: _CLEAR,
+    bill.INHERITED: _guess("Start a new conversation for a new task, instead of a fork or an old one.", "this history"),
+    bill.EXPIRED: _guess("Keep pauses and commands shorter than the cache lasts.", "these pauses"),
+    bill.SHORTENED: _guess("Rewind less far, and leave earlier results in place.", "these rewrites"),
+    bill.NO_CAUSE: _guess("Change no tools, MCP servers or settings within a conversation.", "these rewrites"),
 }
 _ONE_MODEL = Change("Choose the model at a conversation's start, or just after a compaction.", "no such rewrite")
 _HOUR_CACHE = Change("Use the cache that lasts an hour.", "every write at its higher price")
@@ -66,20 +78,18 @@ _EARLIER = Change(f"Compact or clear at {WINDOW:,} tokens of context.", "the sam
 Saving = tuple[Change, str | None, float]  # with the part that it comes off, or None for all
 
 
-def advice(conversations: list[Conversation], weights: Weights, ledger: bill.Ledger, runs: list[Run]) -> list[Finding]:
+def advice(accounts: list[bill.Account], weights: Weights, runs: list[Run]) -> list[Finding]:
     """The most valuable first. Each has `change`, the `parts` that it shrinks, `weighted`, `share` and `assumes`."""
-    threads = [thread for thread in all_threads(conversations) if thread.calls]
-    whole, cost = sum(ledger.weighted.values()), compaction_cost(threads)
-    by_change: dict[Change, dict[str | None, float]] = defaultdict(dict)
-    for change, part, saved in (
-        *_on_results(threads, weights, ledger),
-        *_on_the_cache(conversations, weights, ledger, cost),
-        (_NO_RERUN, None, sum(run.rerun_cost or 0 for run in runs)),
-        (_EARLIER, None, saved_by_window(threads, weights, WINDOW, cost)),
-    ):
-        by_change[change][part] = saved
+    threads, parts = [account.thread for account in accounts], bill.by_part(accounts)
+    whole, cost = sum(parts.values()), compaction_cost(threads)
+    by_change: dict[Change, dict[str | None, float]] = defaultdict(lambda: defaultdict(float))
+    for account in accounts:
+        for change, part, saved in (*_on_results(account, weights), *_on_the_cache(account, weights, cost)):
+            by_change[change][part] += saved
+    by_change[_NO_RERUN][None] = sum(run.rerun_cost or 0 for run in runs)
+    by_change[_EARLIER][None] = saved_by_window(threads, weights, WINDOW, cost)
     by_change = {change: saved for change, saved in by_change.items() if sum(saved.values()) > whole * LEAST_SHARE}
-    for part, weighted in ledger.weighted.items():
+    for part, weighted in parts.items():
         guess = _FEWER_RESULTS if part.startswith(bill.RESULTS) else _WHEN_LARGE.get(part)
         is_advised = any(saved.get(part, 0) >= weighted * _ENOUGH for saved in by_change.values())
         if guess and not is_advised and weighted >= whole * LARGE_SHARE > 0:
@@ -87,7 +97,9 @@ def advice(conversations: list[Conversation], weights: Weights, ledger: bill.Led
     found = [
         {
             "change": change.text,
-            "parts": [part for part, saved in savings.items() if part and saved > 0],
+            "parts": [
+                part for part in sorted(savings, key=savings.__getitem__, reverse=True) if part and savings[part] > 0
+            ],
             "weighted": round(sum(savings.values())),
             "share": share(sum(savings.values()), whole),
             "assumes": change.assumes,
@@ -98,32 +110,31 @@ def advice(conversations: list[Conversation], weights: Weights, ledger: bill.Led
     return sorted(found, key=itemgetter("weighted"), reverse=True)
 
 
-def _on_results(threads: list[Thread], weights: Weights, ledger: bill.Ledger) -> Iterator[Saving]:
-    """By rent, but never a larger share of a part than of its results' rent."""
+def _on_results(account: bill.Account, weights: Weights) -> Iterator[Saving]:
+    """By what each result cost, scaled down where the bill has less: a host may have cleared some."""
+    thread = account.thread
+    tariff, ends = Tariff(thread, weights), context_ends(thread)
     savings: dict[tuple[Change, str], float] = defaultdict(float)
-    rents: dict[str, float] = defaultdict(float)
-    for thread in threads:
-        tariff, ends = Tariff(thread, weights), context_ends(thread)
-        for result, end, verdict in zip(thread.results, ends, waste(thread.results, ends), strict=True):
-            if summarised := tokens_saved(result):
-                change, tokens = _BOUNDRUN, summarised
-            else:
-                change = _BY_KIND.get(result.kind, _OTHER_TOOL)
-                tokens = result.tokens if verdict["why"] == "repeat" else max(0, result.tokens - OVERSIZED_TOKENS)
-            part, rate = bill.part_of(result), tariff.stay(result.at, end)[1]
-            rents[part] += result.tokens * rate
-            if tokens and rate and not result.is_summary:
-                savings[change, part] += tokens * rate
+    costs: dict[str, float] = defaultdict(float)
+    for result, end, verdict in zip(thread.results, ends, waste(thread.results, ends), strict=True):
+        if summarised := tokens_saved(result):
+            change, tokens = _BOUNDRUN, summarised
+        else:
+            change = _BY_KIND.get(result.kind, _OTHER_TOOL)
+            tokens = result.tokens if verdict["why"] == "repeat" else max(0, result.tokens - OVERSIZED_TOKENS)
+        part, rate = bill.part_of(result), tariff.stay(result.at, end)[1]
+        costs[part] += result.tokens * rate
+        if tokens and rate and not result.is_summary:
+            savings[change, part] += tokens * rate
     for (change, part), saved in savings.items():
-        yield change, part, saved * min(1, ledger.weighted.get(part, 0) / rents[part])
+        yield change, part, saved * min(1, account.weighted.get(part, 0) / costs[part])
 
 
-def _on_the_cache(
-    conversations: list[Conversation], weights: Weights, ledger: bill.Ledger, cost: CompactionCost
-) -> Iterator[Saving]:
-    yield _ONE_MODEL, bill.OTHER_MODEL, ledger.weighted.get(bill.OTHER_MODEL, 0)
-    expired = [each for each in ledger.rewrites if each.part == bill.EXPIRED]
-    if short_writes := added(all_calls(conversations)).cache_write_5m:
+def _on_the_cache(account: bill.Account, weights: Weights, cost: CompactionCost) -> Iterator[Saving]:
+    yield _ONE_MODEL, bill.OTHER_MODEL, account.weighted.get(bill.OTHER_MODEL, 0)
+    expired = [each for each in account.rewrites if each.part == bill.EXPIRED]
+    short_writes = added(account.thread.calls).cache_write_5m
+    if short_writes and host_called(account.host).module("transcript").HAS_HOUR_CACHE:
         spared = [each for each in expired if (each.gap_s or 0) <= HOUR]
         still_written = max(0, short_writes - sum(each.tokens for each in spared))
         dearer = still_written * (weights.cache_write_1h - weights.cache_write_5m)
@@ -131,16 +142,16 @@ def _on_the_cache(
     refill, summary = cost.context_after + cost.reread_tokens, cost.summary_tokens * weights.output
     gains = (one.weighted * (1 - refill / one.tokens) - one.tokens * weights.cache_read - summary for one in expired)
     yield _BEFORE_A_BREAK, bill.EXPIRED, sum(gain for gain in gains if gain > 0)
-    yield _CACHING, None, sum(_saved_by_caching(thread, weights) for thread in all_threads(conversations))
+    if not uses_cache(account.thread):
+        yield _CACHING, None, _saved_by_caching(account.thread, weights)
 
 
 def _saved_by_caching(thread: Thread, weights: Weights) -> float:
-    if any(call.usage.cache_read or call.usage.cache_write for call in thread.calls):
-        return 0
-    compacted, saved, before = {compaction.at for compaction in thread.compactions}, 0.0, 0
+    """Negative where the writes would have cost more than the reads saved."""
+    compacted, saved = {compaction.at for compaction in thread.compactions}, 0.0
     for at, call in enumerate(thread.calls):
-        size = call.usage.context
-        carried = 0 if at in compacted else min(before, size)
+        before, size = thread.calls[at - 1], call.usage.context
+        is_warm = at and before.model == call.model and (gap_between(before, call) or 0) <= FIVE_MINUTES
+        carried = min(before.usage.context, size) if is_warm and at not in compacted else 0
         saved += size - carried * weights.cache_read - (size - carried) * weights.cache_write_5m
-        before = size
-    return max(0, saved)
+    return saved

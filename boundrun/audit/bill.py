@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from boundrun.audit.measures import FIVE_MINUTES, HOUR, Finding, all_threads, fresh_rate, gap_between
+from boundrun.audit.measures import FIVE_MINUTES, HOUR, Finding, fresh_rate, gap_between, uses_cache
 from boundrun.hosts.conversation import BYTES_PER_TOKEN, Call, Conversation, Thread, ToolResult, Weights
 
 FIXED, OWN, USER = "fixed start", "earlier output and tool inputs", "user's text"
@@ -27,7 +27,7 @@ _FRAME_TOKENS = 100  # at most, of the tags and fixed words around a message, wh
 _USUAL_UNSIZED_TOKENS, _MOST_UNSIZED_TOKENS = 1500, 5000  # an image
 _PRIOR_TOKENS = 2000.0  # so that a few short texts do not decide how dense a thread's texts are
 _LEAST_REWRITE_TOKENS = 1024  # a cache keeps whole blocks, so a prompt's last tokens are sent twice in any case
-_SHARE_STEPS = 10_000
+_SHARE_STEPS = 10_000  # shares have four decimals
 
 
 class Rewrite(NamedTuple):
@@ -38,8 +38,12 @@ class Rewrite(NamedTuple):
 
 
 @dataclass
-class Ledger:
-    weighted: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+class Account:
+    """One thread's cost."""
+
+    host: str
+    thread: Thread
+    weighted: dict[str, float] = field(default_factory=lambda: defaultdict(float))  # by part
     rewrites: list[Rewrite] = field(default_factory=list)
 
 
@@ -60,19 +64,28 @@ class _Arrival(NamedTuple):
 Shares = list[tuple[str, float]]  # parts and their tokens, in the prompt's order
 
 
-def ledger(conversations: list[Conversation], weights: Weights) -> Ledger:
-    found = Ledger()
-    for thread in all_threads(conversations):
-        _Context(thread, weights, found).charge_calls()
+def accounts(conversations: list[Conversation], weights: Weights) -> list[Account]:
+    found = [Account(each.host, thread) for each in conversations for thread in each.threads if thread.calls]
+    for account in found:
+        _Context(account, weights).charge_calls()
     return found
 
 
-def parts(found: Ledger) -> list[Finding]:
+def by_part(found: list[Account]) -> dict[str, float]:
+    sums: dict[str, float] = defaultdict(float)
+    for account in found:
+        for part, weighted in account.weighted.items():
+            sums[part] += weighted
+    return sums
+
+
+def parts(found: list[Account]) -> list[Finding]:
     """The largest first, and `unexplained` last. Rounding's remainder goes to the largest, so that they add up."""
-    whole = round(sum(found.weighted.values()))
+    weighted = by_part(found)
+    whole = round(sum(weighted.values()))
     if not whole:
         return []
-    costs = {part: max(0, round(cost)) for part, cost in sorted(found.weighted.items(), key=lambda item: -item[1])}
+    costs = {part: max(0, round(cost)) for part, cost in sorted(weighted.items(), key=lambda item: -item[1])}
     largest = next(iter(costs))
     costs = {part: cost for part, cost in costs.items() if cost or part == largest}
     costs[UNEXPLAINED] = costs.pop(UNEXPLAINED, 0)
@@ -94,15 +107,15 @@ def _results_of(tool: str) -> str:
 class _Context:
     """One thread's prompt, as tokens by part."""
 
-    def __init__(self, thread: Thread, weights: Weights, found: Ledger) -> None:
-        self.thread, self.weights, self.found = thread, weights, found
+    def __init__(self, account: Account, weights: Weights) -> None:
+        self.thread, self.weights, self.account = account.thread, weights, account
         self.held: dict[str, float] = defaultdict(float)
         self.size = 0.0
         self.carried_price = 0.0  # of a token that has been in every prompt so far
         self.output_this_turn = 0.0
         self.measured = self.estimated = _PRIOR_TOKENS  # of what entered, by the growth and by its size
         self.lifetime = FIVE_MINUTES
-        self.uses_cache = any(call.usage.cache_read or call.usage.cache_write for call in thread.calls)
+        self.uses_cache = uses_cache(self.thread)
 
     def charge_calls(self) -> None:
         arrivals, compacted = self._arrivals(), {compaction.at for compaction in self.thread.compactions}
@@ -110,7 +123,7 @@ class _Context:
         waiting: list[_Arrival] = []
         is_compacted = False
         for at, call in enumerate(self.thread.calls):
-            self.found.weighted[OUTPUT] += call.usage.output * self.weights.output
+            self.account.weighted[OUTPUT] += call.usage.output * self.weights.output
             waiting += arrivals.get(at, ())
             is_compacted = is_compacted or at in compacted
             if not call.usage.context:  # nothing is known of its prompt
@@ -204,8 +217,8 @@ class _Context:
                 cause = COMPACTED
             else:
                 cause = EXPIRED if (gap or 0) > self.lifetime else SHORTENED if has_shrunk else NO_CAUSE
-            self.found.rewrites.append(Rewrite(cause, lost, lost * (rate - read_rate), gap))
-            self.found.weighted[cause] += lost * (rate - read_rate)
+            self.account.rewrites.append(Rewrite(cause, lost, lost * (rate - read_rate), gap))
+            self.account.weighted[cause] += lost * (rate - read_rate)
         elif lost:
             self.carried_price += (rate - read_rate) * lost / self.size
         if usage.cache_write:
@@ -215,7 +228,7 @@ class _Context:
             if tokens:
                 from_cache = min(tokens, cached)
                 cached -= from_cache
-                self.found.weighted[part] += from_cache * read_rate + (tokens - from_cache) * rate
+                self.account.weighted[part] += from_cache * read_rate + (tokens - from_cache) * rate
                 self._hold(part, tokens)
         self.size = usage.context
 
@@ -223,7 +236,7 @@ class _Context:
         """A token pays the rise of `carried_price` from when it enters to when it leaves: no call visits every part."""
         self.held[part] += tokens
         self.size += tokens
-        self.found.weighted[part] -= tokens * self.carried_price
+        self.account.weighted[part] -= tokens * self.carried_price
 
     def _release(self, share: float, is_among: Callable[[str], bool]) -> None:
         for part in filter(is_among, self.held):

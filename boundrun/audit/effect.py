@@ -1,12 +1,11 @@
 """Does boundrun help? What it exists to prevent, counted in runs of tests and builds with it and without it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from math import sqrt
 
-from boundrun.audit.measures import Finding, context_ends, share
-from boundrun.audit.rent import Tariff
+from boundrun.audit.measures import Finding, Tariff, context_ends, share
 from boundrun.hosts.conversation import Check, Conversation, Thread, Weights
 
 # With fewer, one habit of one task decides a rate.
@@ -26,11 +25,16 @@ class Run:
     with_boundrun: bool = False
 
 
-def runs_in(conversations: list[Conversation], weights: Weights) -> list[Run]:
-    """Set up in a host, boundrun leaves no mark on most runs. So one unasked note marks the whole conversation."""
+def runs_in(conversations: list[Conversation], weights: Weights, set_up: Container[str] = ()) -> list[Run]:
+    """Set up in a host, boundrun leaves no mark on most runs. So one unasked note marks the whole conversation.
+
+    `set_up` has the ids of those that are known otherwise. Notes alone would pick the conversations with failures.
+    """
     found = []
     for place, conversation in enumerate(conversations):
-        is_set_up = any(result.unasked for thread in conversation.threads for result in thread.results)
+        is_set_up = any(
+            thread.id in set_up or any(result.unasked for result in thread.results) for thread in conversation.threads
+        )
         for thread in conversation.threads:
             for run in list(_runs(place, thread, weights)):
                 run.with_boundrun = is_set_up or run.check.by_boundrun

@@ -19,9 +19,10 @@ from boundrun.base.settings import Settings
 from boundrun.hosts import hosts_with
 from boundrun.hosts.conversation import Conversation, Weights
 from boundrun.hosts.inventory import Inventory
-from boundrun.store import last_setup
+from boundrun.store import last_setup, ledger
 
 _WINDOW = re.compile(r"(\d[\d_]{0,11}(?:\.\d+)?)([km]?)", re.I)
+_LEAST_WINDOW = 1000  # a smaller number is a slip, such as 150 for 150K
 _SCALES = {"": 1, "k": 1000, "m": 1_000_000}
 
 
@@ -62,12 +63,13 @@ def gather(
         )
     conversations = reading.conversations
     weights = weights_of(settings)
-    ledger, runs = bill.ledger(conversations, weights), effect.runs_in(conversations, weights)
+    accounts = bill.accounts(conversations, weights)
+    runs = effect.runs_in(conversations, weights, _with_watched_pipes())
     found: dict[str, Any] = {
         "totals": counts.totals(conversations),
         "basis": {"totals": "reported", "bill": "estimated", "advice": "estimated"},  # the others have their own
-        "bill": bill.parts(ledger),
-        "advice": advice.advice(conversations, weights, ledger, runs),
+        "bill": bill.parts(accounts),
+        "advice": advice.advice(accounts, weights, runs),
         "overcount": counts.overcount(conversations),
         "profile": profile.profile(conversations, weights),
         "money": money.money(conversations, args.provider),
@@ -98,6 +100,14 @@ def weights_of(settings: Settings) -> Weights:
     )
 
 
+def _with_watched_pipes() -> set[str]:
+    """The conversations in which boundrun watched a pipe, which it does only where it is set up."""
+    try:
+        return {entry.conversation for entry in ledger.entries() if entry.kind in (ledger.PIPED, ledger.HIDDEN)}
+    except OSError:  # the transcripts are enough for an audit
+        return set()
+
+
 def _paths_and_policies(args: argparse.Namespace) -> tuple[list[str], dict[str, tuple[int, ...]] | None]:
     """The words after --replay are windows, or else paths: `audit --replay PATH` means what it seems to."""
     paths, windows = list(args.paths), []
@@ -122,7 +132,7 @@ def _windows(text: str) -> list[int]:
     """Empty unless every part is a size."""
     parts = [_WINDOW.fullmatch(part.strip()) for part in text.strip(",").split(",")]
     sizes = [round(float(part[1].replace("_", "")) * _SCALES[part[2].lower()]) if part else 0 for part in parts]
-    return sizes if min(sizes) >= 1000 else []
+    return sizes if min(sizes) >= _LEAST_WINDOW else []
 
 
 def _call_counts(text: str) -> list[int]:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from statistics import fmean, quantiles
 from typing import Any
 
@@ -56,6 +57,27 @@ def fresh_rate(usage: Usage, weights: Weights) -> float:
     fresh = usage.input + usage.cache_write
     written = usage.cache_write_5m * weights.cache_write_5m + usage.cache_write_1h * weights.cache_write_1h
     return (usage.input + written) / fresh if fresh else 1.0
+
+
+class Tariff:
+    """What one token costs from the call that is first sent it until it leaves the context."""
+
+    def __init__(self, thread: Thread, weights: Weights) -> None:
+        self._first = [fresh_rate(call.usage, weights) for call in thread.calls]
+        calls = zip(thread.calls, self._first, strict=True)
+        again = (weights.cache_read if call.usage.cache_read else rate for call, rate in calls)
+        self._again_before = [0.0, *accumulate(again)]
+
+    def stay(self, at: int, end: int) -> tuple[int, float]:
+        """The number of calls, and the sum of their weights."""
+        end = min(end, len(self._first))
+        if at >= end:
+            return 0, 0.0
+        return end - at, self._first[at] + self._again_before[end] - self._again_before[at + 1]
+
+
+def uses_cache(thread: Thread) -> bool:
+    return any(call.usage.cache_read or call.usage.cache_write for call in thread.calls)
 
 
 def gap_between(before: Call, after: Call) -> float | None:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from heapq import nlargest
-from itertools import accumulate, groupby
+from itertools import groupby
 from operator import itemgetter
 
-from boundrun.audit.measures import Finding, added, all_calls, context_ends, fresh_rate, share
+from boundrun.audit.measures import Finding, Tariff, added, all_calls, context_ends, share
 from boundrun.audit.waste import Tally, is_read, oversize
 from boundrun.hosts.conversation import Conversation, Thread, ToolResult, Weights
 
@@ -27,23 +27,6 @@ REMEDIES = {
     "retry loop": "It failed again with no edit seen between: reopen the log with boundrun show instead.",
     "read again after compaction": "Compact between tasks, and keep a note of what the files held.",
 }
-
-
-class Tariff:
-    """What one token costs from the call that is first sent it until it leaves the context."""
-
-    def __init__(self, thread: Thread, weights: Weights) -> None:
-        self._first = [fresh_rate(call.usage, weights) for call in thread.calls]
-        calls = zip(thread.calls, self._first, strict=True)
-        again = (weights.cache_read if call.usage.cache_read else rate for call, rate in calls)
-        self._again_before = [0.0, *accumulate(again)]
-
-    def stay(self, at: int, end: int) -> tuple[int, float]:
-        """The number of calls, and the sum of their weights."""
-        end = min(end, len(self._first))
-        if at >= end:
-            return 0, 0.0
-        return end - at, self._first[at] + self._again_before[end] - self._again_before[at + 1]
 
 
 def thread_rents(thread: Thread, weights: Weights) -> list[Finding]:

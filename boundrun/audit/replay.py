@@ -31,7 +31,7 @@ class CompactionCost:
 
 
 @dataclass
-class Bill:
+class Meter:
     weights: Weights
     tokens: float = 0
     weighted: float = 0
@@ -65,17 +65,17 @@ def replay(
     compactions = [compaction for thread in all_threads(conversations) for compaction in thread.compactions]
     waited = sum(cost.seconds if c.seconds is None else c.seconds for c in compactions)
 
-    def play(policy: Callable[[Thread, Bill], None]) -> Finding:
-        bill = Bill(weights)
+    def play(policy: Callable[[Thread, Meter], None]) -> Finding:
+        meter = Meter(weights)
         for thread in threads:
-            policy(thread, bill)
+            policy(thread, meter)
         return {
-            "tokens": round(bill.tokens),
-            "weighted": round(bill.weighted),
-            "peak_context": bill.peak_context,
-            "compactions": len(compactions) + bill.extra_compactions,
-            "extra_compactions": bill.extra_compactions,
-            "waiting_s": round(waited + bill.extra_compactions * cost.seconds, 1),
+            "tokens": round(meter.tokens),
+            "weighted": round(meter.weighted),
+            "peak_context": meter.peak_context,
+            "compactions": len(compactions) + meter.extra_compactions,
+            "extra_compactions": meter.extra_compactions,
+            "waiting_s": round(waited + meter.extra_compactions * cost.seconds, 1),
         }
 
     recorded = play(_as_recorded)
@@ -111,7 +111,7 @@ def replay(
 
 
 def saved_by_window(threads: list[Thread], weights: Weights, window: int, cost: CompactionCost) -> float:
-    recorded, replayed = Bill(weights), Bill(weights)
+    recorded, replayed = Meter(weights), Meter(weights)
     for thread in threads:
         if any(call.usage.context > window for call in thread.calls):
             _as_recorded(thread, recorded)
@@ -152,12 +152,12 @@ def compaction_cost(threads: list[Thread]) -> CompactionCost:
     )
 
 
-def _as_recorded(thread: Thread, bill: Bill) -> None:
+def _as_recorded(thread: Thread, meter: Meter) -> None:
     for call in thread.calls:
-        bill.charge_less(call.usage)
+        meter.charge_less(call.usage)
 
 
-def _with_window(thread: Thread, bill: Bill, window: int, cost: CompactionCost) -> None:
+def _with_window(thread: Thread, meter: Meter, window: int, cost: CompactionCost) -> None:
     refill = cost.context_after + cost.reread_tokens
     starts = {compaction.at for compaction in thread.compactions}
     dropped = 0  # how much smaller the context is than the recorded one
@@ -166,17 +166,17 @@ def _with_window(thread: Thread, bill: Bill, window: int, cost: CompactionCost) 
         # A recorded context can also shrink by a rewind, which leaves less to have dropped.
         dropped = 0 if index in starts else min(dropped, max(0, usage.context - refill))
         if not refill < window < usage.context - dropped or call.is_compaction:
-            bill.charge_less(usage, dropped)
+            meter.charge_less(usage, dropped)
             continue
-        rate = fresh_rate(usage, bill.weights)
-        bill.extra_compactions += 1
-        bill.charge(usage.context - dropped, usage.cache_read - dropped, rate, cost.summary_tokens)
-        bill.charge(cost.context_after, cost.context_after if usage.cache_read else 0, rate, times=cost.reread_calls)
-        bill.charge(refill, 0, rate, usage.output)
+        rate = fresh_rate(usage, meter.weights)
+        meter.extra_compactions += 1
+        meter.charge(usage.context - dropped, usage.cache_read - dropped, rate, cost.summary_tokens)
+        meter.charge(cost.context_after, cost.context_after if usage.cache_read else 0, rate, times=cost.reread_calls)
+        meter.charge(refill, 0, rate, usage.output)
         dropped = usage.context - refill
 
 
-def _with_eviction(thread: Thread, bill: Bill, after: int) -> None:
+def _with_eviction(thread: Thread, meter: Meter, after: int) -> None:
     leaving: Counter[int] = Counter()
     for result, end in zip(thread.results, context_ends(thread), strict=True):
         if result.tokens > PLACEHOLDER_TOKENS and result.at + after < end:
@@ -188,17 +188,17 @@ def _with_eviction(thread: Thread, bill: Bill, after: int) -> None:
         if index in starts:
             dropped = 0
         if index not in leaving:
-            bill.charge_less(usage, dropped)
+            meter.charge_less(usage, dropped)
             continue
         # The cache is a prefix: only the prompt from before the evicted result entered is still in it.
         entered = index - after
         intact = thread.calls[entered - 1].usage.context if entered else 0
         cached = min(intact, usage.cache_read) - dropped
         dropped += leaving[index]
-        bill.charge(max(0, usage.context - dropped), cached, fresh_rate(usage, bill.weights), usage.output)
+        meter.charge(max(0, usage.context - dropped), cached, fresh_rate(usage, meter.weights), usage.output)
 
 
-def _with_boundrun(thread: Thread, bill: Bill) -> None:
+def _with_boundrun(thread: Thread, meter: Meter) -> None:
     entering: Counter[int] = Counter()
     for result, end in zip(thread.results, context_ends(thread), strict=True):
         if result.at < end:
@@ -208,5 +208,5 @@ def _with_boundrun(thread: Thread, bill: Bill) -> None:
     for index, call in enumerate(thread.calls):
         if index in starts:
             dropped = 0
-        bill.charge_less(call.usage, dropped, entering[index])
+        meter.charge_less(call.usage, dropped, entering[index])
         dropped += entering[index]

@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from heapq import nlargest
 from operator import itemgetter
 
-from boundrun.audit.measures import Finding, added, all_calls, all_threads, context_ends, share, turns
-from boundrun.audit.rent import Tariff
+from boundrun.audit.measures import Finding, Tariff, added, all_calls, all_threads, context_ends, share, turns
 from boundrun.hosts.conversation import BYTES_PER_TOKEN, Conversation, ToolResult, Weights
 
 LISTED = 10

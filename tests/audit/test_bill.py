@@ -23,7 +23,7 @@ def conversations(folder, *transcripts, **options):
 @pytest.fixture
 def parts(tmp_path):
     def of(*transcripts, **options):
-        found = bill.parts(bill.ledger(conversations(tmp_path, *transcripts, **options), WEIGHTS))
+        found = bill.parts(bill.accounts(conversations(tmp_path, *transcripts, **options), WEIGHTS))
         return {each["part"]: each["weighted"] for each in found}
 
     return of
@@ -33,7 +33,7 @@ def parts(tmp_path):
 def advised(tmp_path):
     def of(*transcripts):
         found = conversations(tmp_path, *transcripts)
-        return advice.advice(found, WEIGHTS, bill.ledger(found, WEIGHTS), [])
+        return advice.advice(bill.accounts(found, WEIGHTS), WEIGHTS, [])
 
     return of
 
@@ -147,15 +147,16 @@ def odd_talk(rng):
 @pytest.mark.parametrize("seed", range(30))
 def test_the_parts_add_up_whatever_the_counts(tmp_path, seed):
     found = conversations(tmp_path, odd_talk(random.Random(seed)))
-    ledger, whole = bill.ledger(found, WEIGHTS), WEIGHTS.of(added(all_calls(found)))
-    assert sum(ledger.weighted.values()) == pytest.approx(whole)
-    assert min(ledger.weighted.values()) > -0.01
-    listed = bill.parts(ledger)
+    accounts, whole = bill.accounts(found, WEIGHTS), WEIGHTS.of(added(all_calls(found)))
+    assert sum(bill.by_part(accounts).values()) == pytest.approx(whole)
+    assert min(bill.by_part(accounts).values()) > -0.01
+    listed = bill.parts(accounts)
     assert sum(each["share"] for each in listed) == pytest.approx(1, abs=1e-9)
-    changes = advice.advice(found, WEIGHTS, ledger, [])
+    changes = advice.advice(accounts, WEIGHTS, [])
     large = {each["part"] for each in listed[:-1] if each["share"] > advice.LARGE_SHARE}
     assert large <= {part for each in changes for part in each["parts"]}
-    assert all(0 < each["weighted"] <= whole for each in changes)
+    costs = bill.by_part(accounts)
+    assert all(0 < each["weighted"] <= (sum(map(costs.get, each["parts"])) or whole) + 1 for each in changes)
 
 
 def test_pauses_under_an_hour_are_worth_the_longer_cache_less_its_price(advised):
@@ -182,6 +183,32 @@ def test_calls_that_never_use_the_cache_are_told_so(advised):
         talk.call(input=10_000, output=0)
     best = advised(talk)[0]
     assert ("caching" in best["change"], best["weighted"]) == (True, 100_000 * 0.9 - 10_000 * 0.25)
+
+
+def test_a_cache_would_not_have_outlasted_a_pause_or_another_model(advised):
+    talk = ClaudeCode()
+    for _ in range(9):
+        talk.call(input=10_000, output=0)
+    talk.wait(600).call(input=10_000, output=0).call(input=10_000, output=0, model="claude-opus-4-1")
+    assert advised(talk)[0]["weighted"] == 80_000 * 0.9 - 30_000 * 0.25
+
+
+def test_the_longer_cache_is_offered_only_where_the_host_has_one(advised):
+    talk = Codex()
+    for _ in range(5):
+        talk.wait(600).call(input=0, write=100_000, output=0)
+    changes = advised(talk, then(opened(), 10_000, 100))
+    assert [each["parts"] for each in changes if "an hour" in each["change"]] == []
+    assert [bill.EXPIRED] in [each["parts"] for each in changes]
+
+
+def test_a_cleared_result_saves_nothing_more_whatever_other_conversations_cost(advised):
+    cleared = then(opened().tool("Read", "x" * 40_000, file_path="a"), 10_000, 10_000)
+    for _ in range(30):
+        then(cleared, 10_000, 0)
+    dense = then(opened().tool("Read", "x" * 8000, file_path="b"), 10_000, 5000)
+    (reads,) = [each for each in advised(cleared, dense) if each["parts"] == ["tool results: Read"]]
+    assert reads["weighted"] == 8000 * 1.25
 
 
 def test_the_audit_opens_with_three_changes_and_its_bill_is_the_weighted_total(scratch, cli):

@@ -3,13 +3,15 @@
 import json
 
 import pytest
-from audit.transcripts import START, ClaudeCode, Codex
+from audit.transcripts import PROJECT, START, ClaudeCode, Codex
 
 from boundrun.audit.checks import Examiner
 from boundrun.audit.effect import compared, effect, runs_in
 from boundrun.audit.transcripts import read
 from boundrun.base.settings import Settings
 from boundrun.hosts.conversation import Weights
+from boundrun.store import ledger
+from boundrun.store.record import Record
 from support import as_json
 
 FAILED, PASSED = "=== 1 failed, 4 passed in 0.12s ===\n", "=== 5 passed in 0.12s ===\n"
@@ -143,6 +145,15 @@ def day(set_up, time=START, failures=8):
 def test_boundruns_note_marks_the_whole_conversation_and_naming_it_only_that_run(runs):
     by_hand = ran(ran(ClaudeCode(time=START + 900), "boundrun -- pytest", "[boundrun] exit 0, 1s.\n"), "make")
     assert [run.with_boundrun for run in runs(day(True, failures=1), by_hand)] == [True, True, True, False]
+
+
+def test_a_conversation_whose_pipes_all_passed_is_known_by_the_store(scratch):
+    for name in ("watched", "other"):
+        ran(ClaudeCode(name), "pytest | tail -1").write(scratch.home / ".claude")
+    ledger.note(ledger.PIPED, Record(argv=["pytest"], id="k3f9a", cwd=PROJECT, conversation="watched"))
+    ledger.note(ledger.RUN, Record(argv=["make"], id="k3f9b", cwd=PROJECT, conversation="other"))
+    found = as_json("audit", "--json")["effect"]
+    assert (found["with_boundrun"]["runs"], found["without_boundrun"]["runs"]) == (1, 1)
 
 
 def test_many_runs_of_one_conversation_are_too_few(runs):

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from boundrun.hosts.rows import Row
 
 PROVIDER = "anthropic"
+HAS_HOUR_CACHE = True
 FOLDER_NAMES = (".claude", "projects")
 
 _READ = ("assistant", "user", "system", "attachment")

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from boundrun.hosts.rows import Row, Tokens
 
 PROVIDER = "openai"
+HAS_HOUR_CACHE = False
 FOLDER_NAMES = (".codex", "sessions", "archived_sessions")
 _LONGEST_FIELD = 4096
 
