@@ -10,7 +10,16 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from boundrun.audit.measures import FIVE_MINUTES, HOUR, Finding, fresh_rate, gap_between, uses_cache
+from boundrun.audit.measures import (
+    FIVE_MINUTES,
+    HOUR,
+    LOOSEST_BYTES,
+    Finding,
+    fresh_rate,
+    gap_between,
+    has_draft_count,
+    uses_cache,
+)
 from boundrun.hosts.conversation import BYTES_PER_TOKEN, Call, Conversation, Thread, ToolResult, Weights
 
 FIXED, OWN, USER = "fixed start", "earlier output and tool inputs", "user's text"
@@ -21,8 +30,8 @@ EXPIRED, OTHER_MODEL, COMPACTED = REWRITTEN + "expired", REWRITTEN + "model chan
 SHORTENED, NO_CAUSE = REWRITTEN + "history shortened", REWRITTEN + "cause unknown"
 _PART_OF_TEXT = {"user": USER, "model": OWN, "setup": FIXED, "attachment": ATTACHED, "hook": ATTACHED}
 
-# What a text's size can account for. Digits and hashes are the densest, and indented prose the loosest.
-_DENSEST_BYTES, _LOOSEST_BYTES = 1.5, 8
+# What a text's size can account for.
+_DENSEST_BYTES = 1.5  # of a token, in digits and hashes
 _FRAME_TOKENS = 100  # at most, of the tags and fixed words around a message, which transcripts do not record
 _USUAL_UNSIZED_TOKENS, _MOST_UNSIZED_TOKENS = 1500, 5000  # an image
 _PRIOR_TOKENS = 2000.0  # so that a few short texts do not decide how dense a thread's texts are
@@ -161,13 +170,13 @@ class _Context:
 
     def _grown(self, call: Call, before: Call, arrivals: list[_Arrival]) -> Shares:
         own = before.usage.output
-        if before.written > own * _LOOSEST_BYTES:  # the transcript has only the count that the stream opened with
+        if has_draft_count(before):
             own, arrivals = 0, [_Arrival(OWN, before.written), *arrivals]
         if call.continues:
             arrivals = [*arrivals, _Arrival(RESULTS + "the server's own", 0, 1)]
         growth = call.usage.context - self.size
         rest = growth - own
-        if rest < sum(each.bytes for each in arrivals) / _LOOSEST_BYTES:
+        if rest < sum(each.bytes for each in arrivals) / LOOSEST_BYTES:
             return self._replaced(call, own, arrivals, growth)
         most = sum(each.most for each in arrivals)
         if rest <= most:

@@ -1,7 +1,16 @@
 """True counts, and what adding up the transcripts' rows would have given instead."""
 
-from boundrun.audit.measures import Finding, added, all_calls, all_threads, token_counts, turns, unlisted_calls
-from boundrun.hosts.conversation import Conversation
+from boundrun.audit.measures import (
+    Finding,
+    added,
+    all_calls,
+    all_threads,
+    has_draft_count,
+    token_counts,
+    turns,
+    unlisted_calls,
+)
+from boundrun.hosts.conversation import BYTES_PER_TOKEN, Conversation
 
 
 def totals(conversations: list[Conversation]) -> dict[str, int]:
@@ -12,6 +21,13 @@ def totals(conversations: list[Conversation]) -> dict[str, int]:
         **token_counts(added(all_calls(conversations))),
         "compactions": sum(len(thread.compactions) for thread in all_threads(conversations)),
     }
+
+
+def uncounted_output(conversations: list[Conversation]) -> Finding:
+    """What replies wrote beyond the host's count, by their size. It is in no total."""
+    calls = list(filter(has_draft_count, all_calls(conversations)))
+    tokens = sum(call.written // BYTES_PER_TOKEN - call.usage.output for call in calls)
+    return {"basis": "estimated", "calls": len(calls), "tokens": tokens}
 
 
 def overcount(conversations: list[Conversation]) -> Finding:

@@ -71,6 +71,7 @@ def gather(
         "bill": bill.parts(accounts),
         "advice": advice.advice(accounts, weights, runs),
         "overcount": counts.overcount(conversations),
+        "uncounted_output": counts.uncounted_output(conversations),
         "profile": profile.profile(conversations, weights),
         "money": money.money(conversations, args.provider),
         "rent": rent.rent(conversations, weights),

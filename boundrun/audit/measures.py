@@ -10,6 +10,7 @@ from boundrun.hosts.conversation import Call, Conversation, Thread, Usage, Weigh
 
 Finding = dict[str, Any]
 FIVE_MINUTES, HOUR = 300, 3600  # how long the cache keeps a prompt, by the kind of write
+LOOSEST_BYTES = 8  # of a token, in indented prose
 
 
 def all_threads(conversations: list[Conversation]) -> Iterator[Thread]:
@@ -74,6 +75,11 @@ class Tariff:
         if at >= end:
             return 0, 0.0
         return end - at, self._first[at] + self._again_before[end] - self._again_before[at + 1]
+
+
+def has_draft_count(call: Call) -> bool:
+    """Whether the transcript has only the count of output that the stream opened with."""
+    return call.written > call.usage.output * LOOSEST_BYTES
 
 
 def uses_cache(thread: Thread) -> bool:

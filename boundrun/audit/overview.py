@@ -1,5 +1,6 @@
 """What the text and the report both open with: the best changes, the bill's rows, and the rates of runs."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from boundrun.audit.advice import LARGE_SHARE
@@ -22,7 +23,7 @@ class Overview(NamedTuple):
     best: list[Finding]
     more: list[Finding]  # the other changes that are large, or shrink a large part
     bill: list[Finding]  # with the small parts as one, and `unexplained` last
-    remark: str
+    remarks: list[str]  # on the bill
 
 
 def overview(found: Finding) -> Overview:
@@ -34,8 +35,17 @@ def overview(found: Finding) -> Overview:
     large = {each["part"] for each in named if each["share"] >= LARGE_SHARE}
     best, rest = found["advice"][:_BEST_CHANGES], found["advice"][_BEST_CHANGES:]
     more = [each for each in rest if each["share"] >= LARGE_SHARE or large.intersection(each["parts"])]
-    remark = "Unexplained: prompts grew by more than anything in the transcripts accounts for."
-    return Overview(best, more, [*shown, *small, unexplained], remark if unexplained["share"] >= LARGE_SHARE else "")
+    return Overview(best, more, [*shown, *small, unexplained], list(_remarks(found, unexplained)))
+
+
+def _remarks(found: Finding, unexplained: Finding) -> Iterator[str]:
+    if unexplained["share"] >= LARGE_SHARE:
+        yield "Unexplained: prompts grew by more than anything in the transcripts accounts for."
+    if (missing := found["uncounted_output"])["calls"]:
+        yield (
+            f"New output is too low by about {missing['tokens']:,} tokens: "
+            f"the transcripts lack the final count of {counted(missing['calls'], 'call')}."
+        )
 
 
 def rate_rows(effect: Finding) -> list[tuple[str, str, str, str]]:

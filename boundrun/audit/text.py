@@ -79,8 +79,8 @@ def _bill(opening: Overview, whole: int) -> Lines:
     yield "The whole bill, in weighted tokens: uncached input tokens of the same price (estimated)"
     rows = [(percent(each["share"]), each["weighted"], label(each["part"])) for each in opening.bill]
     yield from table(("share", "weighted", "part"), [*rows, ("", whole, "all")], left=(2,))
-    if opening.remark:
-        yield f"  {opening.remark}"
+    for remark in opening.remarks:
+        yield f"  {remark}"
     if opening.more:
         yield "  More changes:"
     for each in opening.more:

@@ -84,7 +84,7 @@ class Host:
     | shell | what script.py lists, and `sample(command)`, a call for `doctor` |
     | locate | `transcript_of(conversation)`, `conversations_in(project)`, `COMPACTION`; with that, what `read` asks |
     | work | `read(path, conversation, folder, work)`, for the brief |
-    | transcript | `read(sources, lines, request)`, `first_fields(row)`, `usual_folders()`, `PROVIDER`, `HAS_HOUR_CACHE` |
+    | transcript | for the audit: `read`, `first_fields`, `usual_folders`, `PROVIDER`, `HAS_HOUR_CACHE` |
     | fixed_cost | `add_to(inventory, project, folder)` |
     | status | `gauge_in(payload)`, for the status line, which follows the transcript through `rows`, `replies` |
     """

@@ -81,6 +81,15 @@ def test_a_reply_whose_count_was_never_final_counts_by_its_size(parts):
     assert found["unexplained"] == 0
 
 
+def test_output_that_the_host_never_counted_is_named_beside_the_bill(scratch, cli):
+    talk = opened(output=2, stop=None).tool("Write", "", file_path="a", content="x" * 16_000)
+    then(talk, 10_000, 4000, output=900).write(scratch.home / ".claude")
+    found = as_json("audit", "--json")
+    assert found["uncounted_output"] == {"basis": "estimated", "calls": 1, "tokens": 4000}
+    assert found["totals"]["output_tokens"] == 902
+    assert "New output is too low by about 4,000 tokens" in cli("audit").stdout
+
+
 @pytest.mark.parametrize(
     ("pause", "model", "cause"),
     [(400, None, "expired"), (0, "claude-opus-4-1", "model changed"), (0, None, "cause unknown")],
