@@ -1,6 +1,5 @@
 """Tells routine lines from unusual ones by the words that the log itself repeats."""
 
-import re
 from collections import Counter
 from itertools import chain
 
@@ -10,8 +9,6 @@ _ZEROED = bytes.maketrans(b"123456789", b"000000000")
 _ZERO, _SLASH, _DOT = b"0/."
 _COMMON = 3  # times that a word stands in the log
 _ANY = b"*"
-_FIELD = re.compile(r"(?<!\d)\D{3}\d{1,3}(?![\d.:]\d|\d)")  # a small number, with what stands before it
-_USUAL_VALUES, _USUAL_SHARE, _FIELD_TIMES = 3, 0.95, 30
 
 
 class Shapes:
@@ -49,16 +46,3 @@ def _describe(shape: bytes, words: list[bytes], plain: dict[bytes, int]) -> tupl
         return shape, new
     least = max(_COMMON, usual // _COMMON)
     return b" ".join(dict.fromkeys([word if plain.get(word, 0) >= least else _ANY for word in words])), new
-
-
-def with_a_rare_value(texts: list[str]) -> list[int]:
-    """Of lines that are alike: those with another number where nearly all have one of a few, as in a status."""
-    by_field: dict[str, Counter[str]] = {}
-    for value, times in Counter(_FIELD.findall("\n".join(texts))).items():
-        by_field.setdefault(value[:3], Counter())[value] = times
-    rare = set[str]()
-    for values in by_field.values():
-        usual, total = dict(values.most_common(_USUAL_VALUES)), values.total()
-        if total >= _FIELD_TIMES and sum(usual.values()) >= _USUAL_SHARE * total:
-            rare.update(value for value, times in values.items() if times <= min(_COMMON, total / _FIELD_TIMES))
-    return [at for at, text in enumerate(texts) if not rare.isdisjoint(_FIELD.findall(text))] if rare else []

@@ -5,9 +5,9 @@ from bisect import bisect_right
 from collections import Counter
 
 from boundrun.summary import lexicon
+from boundrun.summary.fields import with_a_rare_value
 from boundrun.summary.find.parts import is_pointed_at, says_nothing
 from boundrun.summary.find.reading import Reading
-from boundrun.summary.find.shapes import with_a_rare_value
 from boundrun.summary.rank import weights
 
 _STARTS_WITH_PLACE = re.compile(r"\W{0,4}(?:(?:[A-Z]:)?[\w./\\@+~-]+\.\w{1,9}[:(]\d|\d+:\d+ )")

@@ -11,7 +11,7 @@ from itertools import compress, count, islice
 
 from boundrun.base import credentials
 from boundrun.base.clean import as_drawn, decoded, without_escapes
-from boundrun.summary import lexicon
+from boundrun.summary import fields, lexicon
 from boundrun.summary.clip import clipped
 from boundrun.summary.incidental import DIGITS
 
@@ -24,6 +24,8 @@ _REMEMBERED = 150_000  # shapes, and words: this bounds the memory
 _MOST_CREDENTIALS = 2000
 _KEPT_CHARS = 1000
 _ODD_SHAPES, _ODD_TIMES, _ODD_PER_PIECE = 200, 2, 100
+_SAMPLE_BYTES, _SAMPLE_EVERY = 1 << 16, 16  # of each such piece, which tells the fields' usual values
+_ODD_VALUES = 4  # of one field in a piece; with more, it is steady no longer
 _HEX = b"abcdefABCDEF"
 _LETTERS = bytes([*range(65, 91), *range(97, 123), *range(128, 256)])
 # What a line says may turn on whether a count or a status is 0.
@@ -48,6 +50,8 @@ class Sieve:
         self._literals: dict[int, list[str]] = {}  # by the hash of a shape: the kinds of credential that it may hold
         self._credentials: set[str] = set()
         self._owed = _START_LINES
+        self._pieces = count()
+        self._searches: list[re.Pattern[bytes]] = []
 
     def sift(self, piece: bytes) -> None:
         """`piece` is whole lines."""
@@ -55,6 +59,8 @@ class Sieve:
         (shapes, distinct), raw = _shapes_in(piece), _Split(piece)
         fresh = self._fresh(distinct)
         kept = {*range(self._owed), *self._with_credentials(piece, distinct, fresh), *self._odd(shapes, fresh)}
+        if len(self.texts) < _ROOM_FOR_ODD:
+            kept.update(self._with_odd_values(piece))
         if self._wanted and len(self.texts) < _ROOM:
             texts = decoded(as_drawn(piece)).split("\n")
             kept.update(islice(compress(count(), map(self._wanted, texts)), _ROOM_FOR_ODD))
@@ -147,6 +153,13 @@ class Sieve:
         pairs = zip(fresh, rough, strict=True)
         rare = {shape for shape, form in pairs if hash(form) in new and counts[shape] * times[form] <= _ODD_TIMES}
         return islice(compress(count(), map(rare.__contains__, shapes)), _ODD_PER_PIECE) if rare else ()
+
+    def _with_odd_values(self, piece: bytes) -> Iterable[int]:
+        if next(self._pieces) % _SAMPLE_EVERY == 0:
+            self._searches = fields.searches_for(piece[:_SAMPLE_BYTES])
+        found = {search: list(islice(search.finditer(piece), _ODD_VALUES + 1)) for search in self._searches}
+        self._searches = [search for search in found if len(found[search]) <= _ODD_VALUES]
+        return (piece.count(b"\n", 0, match.end()) for search in self._searches for match in found[search])
 
     def _with_credentials(self, piece: bytes, distinct: set[bytes], fresh: list[bytes]) -> set[int]:
         self._literals |= {hash(shape): literals for shape, literals in credentials.candidates(fresh)}
