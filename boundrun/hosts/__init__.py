@@ -32,7 +32,7 @@ HOSTS = {
     "opencode": Signs("OPENCODE", OUR_VARIABLE, 2),
     "kilo": Signs("KILO", OUR_VARIABLE, 3),  # it sets OPENCODE too
     "pi": Signs("PI_SESSION_ID", OUR_VARIABLE, 2),
-    "copilot": Signs(),
+    "copilot": Signs("COPILOT_AGENT_SESSION_ID", "COPILOT_AGENT_SESSION_ID", 2),
     "cursor": Signs(),
     "agents": Signs(),
 }

@@ -17,9 +17,9 @@ _FRAME_BYTES = 1000  # for what a host puts around a result, and for the escapes
 
 
 class Cut:
-    """How much of a command's output reaches the model. `preview` is all that it gets of a longer one that passed.
+    """How much of a command's output reaches the model. `preview` is all that it gets of a longer one, with a copy.
 
-    `keeps_copy`: what is cut is put into a file, which the model is told of. A preview always comes with one.
+    `keeps_copy`: what is cut is put into a file, which the model is told of. Otherwise only a passed run has a preview.
     `in_characters`: `size` does not count bytes.
     """
 
@@ -53,7 +53,7 @@ class Cut:
 
     def delivered(self, failed: bool, size: int, lines: int) -> int:
         """The bytes of an output that reach the model."""
-        if self.preview and not failed and size > self.size:
+        if self.preview and self.leaves_copy(failed) and size > self.size:
             return self.preview
         if lines > self.lines > 0:
             size = size * self.lines // lines

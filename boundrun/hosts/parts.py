@@ -18,7 +18,7 @@ class Rule:
     file: str
     text: str
     pattern: str
-    safe_form: str  # a rule for `boundrun show` alone, as this file would spell it
+    safe_form: str  # a rule for `boundrun show` alone, as this file would spell it; "" if it cannot
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,24 @@ class Instructions:
 
 
 @dataclass(frozen=True)
+class OldInstructions:
+    """The block, where an earlier release wrote it. It goes at once, or if it `is_still_read`, with the set-up."""
+
+    file: str
+    is_still_read: bool
+
+
+@dataclass(frozen=True)
+class Switches:
+    """Values for a JSON file. Each is set where the user has none, and none if the user has one of `unless`."""
+
+    file: str
+    values: Mapping[tuple[str, ...], object]
+    unless: Sequence[tuple[str, ...]]
+    note: str
+
+
+@dataclass(frozen=True)
 class TomlVariables:
     """A table of variables for the commands' shell, in which the start-up file is named."""
 
@@ -92,7 +110,18 @@ class OldShims:
     table: tuple[str, str]
 
 
-Part = Hooks | Prefix | StatusLine | Plugin | Instructions | TomlVariables | EnvFile | OldShims
+Part = (
+    Hooks
+    | Prefix
+    | StatusLine
+    | Plugin
+    | Instructions
+    | OldInstructions
+    | Switches
+    | TomlVariables
+    | EnvFile
+    | OldShims
+)
 
 
 @dataclass(frozen=True)

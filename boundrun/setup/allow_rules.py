@@ -21,4 +21,6 @@ def covers_any_command(pattern: str) -> bool:
 
 def blanket_rule(rule: Rule) -> Finding:
     message = f"{with_tilde(rule.file)} allows `{rule.text}`, so any command runs behind boundrun, also a denied one"
-    return Finding("problem", message, f"delete that rule; this one is safe: {rule.safe_form}")
+    return Finding(
+        "problem", message, "delete that rule" + f"; this one is safe: {rule.safe_form}" * bool(rule.safe_form)
+    )

@@ -1,6 +1,7 @@
 """Hosts with no safe automatic route get an instruction in a file that they read."""
 
-from boundrun.hosts.parts import Instructions
+from boundrun.base.files import text_or_empty
+from boundrun.hosts.parts import Instructions, OldInstructions
 from boundrun.setup.edits import MARKDOWN_MARKS, SIGNATURE, Plan, block, whole_file
 
 INSTRUCTIONS = """\
@@ -23,3 +24,9 @@ def plan(part: Instructions) -> Plan:
     if part.heading is None:
         return Plan([block(part.file, MARKDOWN_MARKS, INSTRUCTIONS)], [_RULES_NOTE])
     return Plan([whole_file(part.file, f"{part.heading}<!-- {SIGNATURE}. -->\n\n{INSTRUCTIONS}")], [_RULES_NOTE])
+
+
+def plan_for_old(part: OldInstructions) -> Plan:
+    if MARKDOWN_MARKS[0] not in text_or_empty(part.file):
+        return Plan([])
+    return plan(Instructions(part.file)) if part.is_still_read else Plan([block(part.file, MARKDOWN_MARKS, None)])

@@ -10,12 +10,14 @@ from boundrun.hosts.parts import (
     EnvFile,
     Hooks,
     Instructions,
+    OldInstructions,
     OldShims,
     Part,
     Plugin,
     Prefix,
     Setup,
     StatusLine,
+    Switches,
     TomlVariables,
 )
 from boundrun.setup import (
@@ -26,6 +28,7 @@ from boundrun.setup import (
     plugin,
     prefix,
     status_line,
+    switches,
     variables,
 )
 from boundrun.setup.changes import Changes
@@ -85,6 +88,10 @@ class Target:
                 return status_line.plan(scope, part)
             case Instructions():
                 return instructions.plan(part)
+            case OldInstructions():
+                return instructions.plan_for_old(part)
+            case Switches():
+                return switches.plan(scope, part)
             case TomlVariables():
                 return variables.in_toml(host, scope, part)
             case EnvFile():

@@ -282,7 +282,8 @@ class Copilot(Client):
 
     def configure(self, allow=None, deny=(), **settings):
         self._write(self.settings_file, json.dumps({"autoUpdate": False, **settings}, indent=4))
-        self.rules = ["--allow-all"] if allow is None else [f"--allow-tool=shell({start}:*)" for start in allow]
+        stems = [" ".join(start.split()[:2]) for start in allow or ()]  # it allows by no more than a subcommand
+        self.rules = ["--allow-all"] if allow is None else [f"--allow-tool=shell({stem}:*)" for stem in stems]
         self.rules += [f"--deny-tool=shell({start}:*)" for start in deny]
 
     def launch(self, url):
@@ -299,5 +300,5 @@ class Copilot(Client):
         return Call("bash", {"command": command, "description": "A step", "initial_wait": 120, **options})
 
 
-CLIENTS = {client.host: client for client in (ClaudeCode, Codex, Gemini, Opencode, Kilo, Pi)}
+CLIENTS = {client.host: client for client in (ClaudeCode, Codex, Gemini, Opencode, Kilo, Pi, Copilot)}
 CLIENTS["opencode-2"] = Opencode2

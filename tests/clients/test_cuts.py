@@ -27,6 +27,9 @@ def write(path, text):
         ("codex", {"code_mode": True}, {}, ["-c", "tool_output_token_limit=1250"], {}),
         ("gemini", {}, {".gemini/settings.json": '{"tools": {"truncateToolOutputThreshold": 5000}}'}, [], {}),
         ("opencode", {}, {"opencode.jsonc": '{"tool_output": {"max_bytes": 5000}} // low'}, [], {}),
+        ("opencode-2", {"tool_output": {"max_bytes": 5000}}, {}, [], {}),
+        ("kilo", {}, {".kilo/kilo.jsonc": '{"tool_output": {"max_bytes": 5000}} // low'}, [], {}),
+        ("copilot", {}, {}, [], {"COPILOT_LARGE_OUTPUT_THRESHOLD_BYTES": "5000"}),
     ],
 )
 def test_under_a_lowered_cut_all_that_boundrun_prints_arrives_whole(client, settings, files, args, env):

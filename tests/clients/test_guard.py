@@ -7,7 +7,7 @@ import tomli_w
 
 from clients.drivers import Shell
 
-WITH_RULES = ["claude-code", "codex", "gemini", "opencode", "opencode-2", "kilo"]
+WITH_RULES = ["claude-code", "codex", "gemini", "opencode", "opencode-2", "kilo", "copilot"]
 TYPED = [
     "boundrun -- touch {}",
     "boundrun touch {}",

@@ -14,7 +14,7 @@ def files_in(folder):
 
 @pytest.mark.usefixtures("sandbox")
 def test_permission_rules_decide_as_before(client):
-    for name in ("allowed", "denied", "unlisted"):
+    for name in ("allowed", "denied", "stop"):
         client.user.add_script(name, f"node suite.js; touch {name}.ran; exit 3")
     client.configure(allow=["npm run allowed"], deny=["npm run denied"])
     client.init()
@@ -22,8 +22,8 @@ def test_permission_rules_decide_as_before(client):
         {
             "allowed": Shell("npm run allowed"),
             "denied": Shell("npm run denied"),
-            "unlisted": Shell("npm run unlisted"),
-            "wrapped by the model": Shell("boundrun -- npm run unlisted"),
+            "unlisted": Shell("npm stop"),  # Copilot CLI allows all of `npm run` or none
+            "wrapped by the model": Shell("boundrun -- npm stop"),
         }
     )
     assert [path.name for path in client.user.project.glob("*.ran")] == ["allowed.ran"]

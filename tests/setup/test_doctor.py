@@ -12,7 +12,7 @@ from boundrun.cli.init import main as init
 from boundrun.setup.allow_rules import covers_any_command
 from support import as_json, boundrun
 
-ROUTES = ["claude-code", "codex", "gemini", "opencode", "kilo", "pi"]
+ROUTES = ["claude-code", "codex", "gemini", "opencode", "kilo", "pi", "copilot"]
 
 
 def write(path, text, mode=0o644):
@@ -79,7 +79,7 @@ def test_a_store_that_cannot_be_written(scratch):
 
 
 def test_boundrun_missing_from_path(scratch):
-    init(["copilot"])
+    init(["agents", "--project"])
     assert "not on PATH" in problems(env={"PATH": str(scratch.work)})
 
 

@@ -11,7 +11,7 @@ import pytest
 from boundrun.setup.instructions import INSTRUCTIONS
 from support import as_json, boundrun
 
-ROUTES = ["claude-code", "codex", "gemini", "opencode", "kilo", "pi"]
+ROUTES = ["claude-code", "codex", "gemini", "opencode", "kilo", "pi", "copilot"]
 PREFIX = "CLAUDE_CODE_SHELL_PREFIX"
 
 
@@ -43,7 +43,7 @@ def through(prefix, script, **env):
 
 @pytest.mark.parametrize(
     "words",
-    [*ROUTES, "copilot", *(f"{host} --project" for host in (*ROUTES, "copilot", "cursor", "agents"))],
+    [*ROUTES, *(f"{host} --project" for host in (*ROUTES, "cursor", "agents"))],
 )
 def test_dry_run_init_init_again_and_remove(scratch, words):
     words = words.split()

@@ -1,5 +1,6 @@
-"""Copilot."""
+"""Copilot CLI."""
 
-from boundrun.hosts.host import Host
+from boundrun.hosts.host import Cut, Host
 
-HOST = Host("copilot", "Copilot CLI", ("COPILOT_HOME", "~/.copilot"), ("copilot",))
+CUT = Cut(20_480, preview=900, keeps_copy=True)  # the preview is 500 characters, and advice on reading the copy
+HOST = Host("copilot", "Copilot CLI", ("COPILOT_HOME", "~/.copilot"), ("copilot",), CUT)
