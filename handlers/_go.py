@@ -18,6 +18,15 @@ RUNTIME = any_of(
     r"panic\(|runtime(?: stack:|: sp=)|goroutine \d",
 )
 
+# Tests. With -json a line keeps its escapes.
+EVENT = r"=== (?:RUN|CONT|NAME|PAUSE) +"
+VERDICT = r"\s*--- (?:(?P<failed>FAIL)|(?P<passed>PASS|SKIP)): (?P<name>\S+) \("
+SAYS = r"\s+[\w.-]+\.go:\d+: (?!\\n)\S|\s+(?:\\t)?Error: "
+WHERE = r"\s+(?P<file>[\w.-]+\.go):(?P<line>\d+):"
+DETAIL = r"\s+--- FAIL: |\s+(?:\\t)?(?:Messages:|expected *:|actual *:)"
+MINOR = r"\s+(?:Test: |Diff:|--- Expected|\+\+\+ Actual|@@ )"
+BETWEEN_TESTS = any_of(EVENT, r"\s*--- (?:FAIL|PASS|SKIP): ")
+
 RACE = Block(
     r"WARNING: (?P<message>DATA RACE)",
     last=r"={18}",

@@ -13,7 +13,9 @@ NOWHERE = (
 )
 
 COVERAGE = [
-    Block(r"-+\|-+\|", then=r"File +\| +% Stmts", severity="content", body=r".*\|", minor=r"-+\|", secondary="."),
+    Block(
+        r"-+\|-+\|", then=r"File +\| +% (?:Stmts|Funcs)", severity="content", body=r".*\|", minor=r"-+\|", secondary="."
+    ),
     Block(
         r"=+ Coverage summary =",
         severity="content",

@@ -17,6 +17,8 @@ HANDLER = Handler(
     "test",
     signature=any_of(_RESULT, r"running \d+ tests?$| *Nextest run ID ", _SUMMARY),
     totals=any_of(_RESULT + r"(?!0 passed; 0 failed; 0 ignored; 0 measured; 0 )", _SUMMARY),
+    # After a binary that failed, cargo runs no other.
+    stopped=r"error: test failed, to rerun|warning: \d+/\d+ tests? w\w+ not run",
     keep=r"error: (?:doc)?test failed, to rerun",
     noise=any_of(
         HINTS,

@@ -1,6 +1,18 @@
-"""go test: plain, -v and -json, with testify, panics, races and benchmarks; gotestsum."""
+"""go test: plain, -v and -json, with testify, panics, races and benchmarks."""
 
-from boundrun.handlers._go import LIBRARY, RACE, RUNTIME, TRACE
+from boundrun.handlers._go import (
+    BETWEEN_TESTS,
+    DETAIL,
+    EVENT,
+    LIBRARY,
+    MINOR,
+    RACE,
+    RUNTIME,
+    SAYS,
+    TRACE,
+    VERDICT,
+    WHERE,
+)
 from boundrun.summary.rules import Block, Handler, any_of
 
 # With -json a line keeps its escapes.
@@ -9,30 +21,24 @@ _RECORD = r"\{(?:\"(?:Time|ImportPath)\":\"[^\"]*\",)?\"Action\":\""
 _PACKAGE = r"(?:ok|FAIL)" + _GAP + r"[^\s\\]+" + _GAP + r"(?:[\d.]+s|\(cached\)|\[\w+ failed\])"
 _SUITE = r"(?:ok|FAIL)" + _GAP + r"(?P<suite>[^\s\\]+)(?!.*\[no tests to run\])"
 _FAIL = r"--- FAIL: (?P<name>\S+) \("
-_EVENT = r"=== (?:RUN|CONT|NAME|PAUSE) +"
-_VERDICT = r"\s*--- (?:(?P<failed>FAIL)|PASS|SKIP): (?P<name>\S+) \("
-_BETWEEN = any_of(_EVENT, r"\s*--- (?:FAIL|PASS|SKIP): ", _RECORD)
+_BETWEEN = any_of(BETWEEN_TESTS, _RECORD)
 _OUTPUT = r"(?:build-)?output\",(?:\"(?:Package|Test)\":\"(?:[^\"\\]|\\.)*\",)*\"Output\":\""
 # Packages run side by side, and with -json their records are mixed.
 _STREAM = r"(?=" + _RECORD + r"(?:[\w-]+\",\"Package\":\"(?P<stream>[^\"]+))?)"
 _TEXT = r"(?P<text>.*?)(?:(?:\\n)?\"(?:,\"\w+\":\"[\w-]*\"){0,8}\})?$"
 _BENCHMARK = r"Benchmark\S*\s+\d+\s+[\d.]+ ns/op"
 _INDENTED = r"\s+(?!\s|--- )"
-_SAYS = r"\s+[\w.-]+\.go:\d+: (?!\\n)\S|\s+(?:\\t)?Error: "
-_WHERE = r"\s+(?P<file>[\w.-]+\.go):(?P<line>\d+):"
-_DETAIL = r"\s+--- FAIL: |\s+(?:\\t)?(?:Messages:|expected *:|actual *:)"
-_MINOR = r"\s+(?:Test: |Diff:|--- Expected|\+\+\+ Actual|@@ )"
 
 HANDLER = Handler(
     "go_test",
     "test",
-    signature=any_of(r"\s*--- (?:FAIL|PASS): \S+ \(\d|=== RUN +\S|=== FAIL: ", _PACKAGE, _BENCHMARK, _RECORD),
+    signature=any_of(r"\s*--- (?:FAIL|PASS): \S+ \(\d|=== RUN +\S", _PACKAGE, _BENCHMARK, _RECORD),
     prefix=f"{_STREAM}(?:{_RECORD}{_OUTPUT}{_TEXT})?",
-    totals=any_of(f"(?={_PACKAGE})(?:{_SUITE})?", r"DONE \d+ tests?\b"),
+    totals=f"(?={_PACKAGE})(?:{_SUITE})?",
     stopped=r"panic: |FAIL.*\[\w+ failed\]|\$ .* --?(?:test\.)?failfast\b(?!=false)",
     keep=r"-test\.shuffle \d|\s*Failing input written to ",
     noise=any_of(
-        _EVENT,
+        EVENT,
         _RECORD + r"(?!output|build-output)",
         r"\s*--- (?:PASS|SKIP): |\?" + _GAP + r"\S+" + _GAP + r"\[no test files\]",
         r"(?:PASS|FAIL|={18}|coverage: [\d.]+% of statements|goos: \w+|goarch: \w+)$",
@@ -43,33 +49,26 @@ HANDLER = Handler(
         Block(r"\s*" + _FAIL, then=r"panic: ", body=TRACE, headline=r"panic: ", minor=RUNTIME),
         # With -v a test's messages come before its verdict, and a subtest's verdict only after its parent's.
         Block(
-            _EVENT + r"(?P<name>\S+)$",
+            EVENT + r"(?P<name>\S+)$",
             then=rf"(?!{_BETWEEN}).",
-            verdict=_VERDICT,
+            verdict=VERDICT,
             end=_BETWEEN,
-            headline=_SAYS,
-            location=_WHERE,
-            detail=_DETAIL,
-            minor=_MINOR,
+            headline=SAYS,
+            location=WHERE,
+            detail=DETAIL,
+            minor=MINOR,
         ),
         Block(
             r"\s*" + _FAIL,
             then=_INDENTED,
             body=_INDENTED,
-            headline=_SAYS,
-            location=_WHERE,
-            detail=_DETAIL,
-            minor=_MINOR,
+            headline=SAYS,
+            location=WHERE,
+            detail=DETAIL,
+            minor=MINOR,
         ),
         Block(_FAIL, then=r"got:$", end=r"--- |FAIL|PASS", detail=r"."),
         Block(r"\s*" + _FAIL, mention=True),
-        Block(r"=== FAIL: \S+ (?P<name>\S+) \(", body=_INDENTED, headline=_SAYS, location=_WHERE, minor=_MINOR),
-        Block(
-            r"--- (?:PASS|SKIP): (?P<name>\S+) \(",
-            severity="noise",
-            opens=any_of(r"=== RUN +(?P<name>[^\s/]+)$", r"=== (?:CONT|NAME|PAUSE) +(?P<name2>[^\s\\]+)"),
-            body=r"\s+--- (?:PASS|SKIP): |\s+\w+\.go:\d+: ",
-        ),
         Block(_BENCHMARK, severity="content", opens=r"pkg: "),
     ],
 )

@@ -26,7 +26,7 @@ HANDLER = Handler(
             detail=any_of(_FAILURE, r" +(?:Which is|Actual|Expected)"),
             minor=r"\[ RUN ",
         ),
-        Block(r"\[(?:       OK|  SKIPPED) \] (?P<name>\S+)", severity="noise", opens=_RUN, body=r"(?!)"),
+        Block(_RUN, then=r"\[(?:       OK|  SKIPPED) \] ", severity="noise", body=r"(?!)"),
         Block(_FAILED, mention=True),
     ],
 )

@@ -11,7 +11,8 @@ HANDLER = Handler(
     signature=r"Test Suites: +\d|  ● .* › |  ● Test suite failed to run",
     totals=r"(?:Test Suites|Tests): +\d|Snapshots: +\d+ (?:failed|written|updated|obsolete)",
     tried=r" ?(?:PASS|FAIL) +(?:\S+ +)??(?P<file>\S+\.\w+)(?: \(.*\))?$",
-    stopped=r"Test Suites: .*\d of \d+ total",
+    # Files in which no test has the name that was asked for count as skipped, and also leave "1 of 2 total".
+    stopped=r"Test Suites: (?!.* skipped).*\d of \d+ total|  ● Test suite failed to run|\$ .* (?:--bail|-b)\b",
     keep=any_of(
         r"Jest: .*(?:threshold|[Cc]overage)",
         r"Jest did not exit|A worker process has failed|Jest has detected the following|No tests found",

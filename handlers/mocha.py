@@ -19,6 +19,7 @@ HANDLER = Handler(
     "test",
     signature=any_of(_PASSING, r" ?Exception during run: "),
     totals=any_of(_PASSING, r"  \d+ (?:failing|pending)$"),
+    stopped=r'(?: +\d+\))? +"(?:before all|before each|after each)" hook|\$ .* (?:--bail|-b)\b',
     keep=BELOW_THRESHOLD,
     noise=r"  +[✓✔√] |  [.․,!]+$",
     library=NOWHERE,

@@ -13,6 +13,7 @@ HANDLER = Handler(
     "test",
     signature=any_of(r"ℹ duration_ms \d", _LIST),
     totals=r"ℹ (?:tests|pass|fail) \d+$|ℹ (?:cancelled|skipped|todo) [1-9]\d*$",
+    roll=r" *[✔﹣] (?P<name>.+)" + _TOOK,
     keep=any_of(r"ℹ Error: ", BELOW_THRESHOLD),
     noise=any_of(
         r" *(?:▶ |[✔﹣] .*" + _TOOK + ")",
@@ -28,6 +29,7 @@ HANDLER = Handler(
             after=_LIST,
             until=r"ℹ tests ",
             opens=r"test at ",
+            home=r"test at (?P<file>.+):\d+:\d+$",
             headline=_HEADLINE,
             location=r" +at ",
             minor=any_of(PROPERTY, r"    (?:actual|expected): "),

@@ -1,10 +1,10 @@
-"""TAP, as node:test, tape, node-tap, bats and Perl's prove print it."""
+"""TAP, as node:test, node-tap, bats and Perl's prove print it."""
 
 from boundrun.handlers._javascript import BELOW_THRESHOLD, COVERAGE, ERROR, NOWHERE
 from boundrun.summary.rules import Block, Handler, any_of
 
 _NOT_OK = r" *not ok\b(?!.*# (?i:todo|skip))(?: \d+)?(?: -)?(?: (?P<name>.+?))??(?: # time=\S+| in \d+ ?m?s(?:ec)?)?$"
-_COUNTS = r"# (?:(?:tests|pass|fail) +\d+$|(?:cancelled|skipped|todo) [1-9]\d*$|\{ total: \d)"
+_COUNTS = r"# (?:(?:tests|pass|fail) \d+$|(?:cancelled|skipped|todo) [1-9]\d*$|\{ total: \d)"
 _PROVE = r"Files=\d+, Tests=\d+,|Result: (?:PASS|FAIL|NOTESTS)$"
 _PERL_FAILURE = r" *#   Failed test\b"
 _PLAN = r" +1\.\.\d+$"
@@ -25,6 +25,7 @@ HANDLER = Handler(
     "test",
     signature=any_of(r"TAP version \d+$|1\.\.\d+$|(?:not )?ok \d+ [^\s\d]", _PROVE, _PERL_FAILURE),
     totals=any_of(_COUNTS, _PROVE, r"\d+ tests?, \d+ failures?(?:, \d+ (?:skipped|not run))*$"),
+    roll=r" *ok \d+(?: -)? (?P<name>.+?)(?: # .*| in \d+ ?m?s(?:ec)?)?$",
     keep=any_of(r"1\.\.\d+$|\S+ +\(Wstat: |  (?:Failed tests?|Parse errors): |# bats warning: ", BELOW_THRESHOLD),
     noise=any_of(
         r" *ok \d+(?: |$)|TAP version \d| *# Subtest\b| +1\.\.\d+$|\S+ \.+ (?:ok|skipped)\b| *not ok .*# (?i:todo)",
@@ -46,32 +47,12 @@ HANDLER = Handler(
             headline=_HEADLINE,
             minor=_MINOR,
         ),
-        # tape names a test in a comment, and numbers its assertions.
-        Block(r"# \S", severity="noise", after=r"ok \d|TAP version", until=r".", then=r"ok \d", body=r"(?!)"),
-        # A test that holds others has their names right under its own.
-        Block(
-            r"# (?!bats warning)\S",
-            severity="noise",
-            after=r"ok \d+ (?!- )",
-            until=r"[^#]",
-            then=r"# \S|ok \d",
-            body=r"(?!)",
-        ),
-        Block(
-            r"not ok \d+ (?!- |.*# (?i:todo|skip))(?P<message>.+)",
-            then=r"  ---$",
-            under=r"# (?P<name>\S.*)",
-            body=r"  ",
-            last=_YAML_END,
-            location=r" +at: \S",
-            detail=r" +[{\[].*[}\]]$",
-            minor=any_of(_MINOR, r" +Error: should "),
-        ),
         Block(
             _NOT_OK,
             then=r" +---$",
             body=r"  ",
             last=_YAML_END,
+            home=r" +location: '(?P<file>.+):\d+:\d+'$",
             headline=_HEADLINE,
             location=r" +at: \S| +(?:at )?(?:\S+ )?\(?(?:file:/|/)\S+:\d+:\d+\)?$",
             detail=r" +(?:name|exitCode): ",

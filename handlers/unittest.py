@@ -11,6 +11,7 @@ HANDLER = Handler(
     "test",
     signature=any_of(_RAN, r"(?:FAIL|ERROR): test\w* \([\w.]+\)", r"test\w* \(\w+(?:\.\w+)+\) \.\.\. "),
     totals=any_of(_RAN, r"(?:OK|FAILED) \((?:failures|errors|skipped|expected|unexpected|SKIP)[ =]|OK$|NO TESTS RAN"),
+    stopped=r"ERROR: (?:setUp(?:Class|Module) |.*\(unittest\.loader\._FailedTest)|\$ .* (?:-f|--failfast)\b",
     noise=any_of(
         _RULE,
         r".* \.\.\. (?:ok$|skipped\b|SKIP\b|expected failure$)|ok$|[.sxEF]+$|\w+ \(\w+(?:\.\w+)+\)$",

@@ -13,7 +13,9 @@ HANDLER = Handler(
     "test",
     signature=any_of(_BANNER, r" ?Test Files  \d", r"⎯+ (?:Failed (?:Tests|Suites) \d|Unhandled Errors|Startup Error)"),
     tried=r" +[✓❯] +(?:\|\S+\| +)?(?P<file>\S+\.\w+) +\(\d+ tests?",
+    roll=r" +[✓↓] " + _PROJECT + r"\S+\.\w+(?::\d+)? > (?P<name>.+?)(?: \d+ms)?$",
     totals=_TOTALS,
+    stopped=r"⎯+ Failed Suites |\$ .* --bail\b",
     keep=any_of(BELOW_THRESHOLD, r"No test files found"),
     noise=any_of(
         _BANNER,
@@ -27,17 +29,13 @@ HANDLER = Handler(
     ),
     blocks=[
         Block(
-            r"stdout \| ",
-            severity="noise",
-            end=any_of(r"stderr \| | +[✓↓❯×] |⎯|<--- |FATAL|Segmentation|Killed|npm | ?ELIFECYCLE", ERROR),
-        ),
-        Block(
             r" ?FAIL  +" + _PROJECT + r"(?:\S+ +)??(?P<file>\S+\.\w+)(?::\d+)?(?: > (?P<name>.+)| \[ .+ \])$",
             end=r"⎯",
             after=r"⎯+ Failed ",
             until=_TOTALS,
             headline=_HEADLINE,
             location=r" ❯ ",
+            shared=True,
         ),
         Block(
             r"⎯+ (?:Unhandled (?:Rejection|Error)|Uncaught Exception|Startup Error|Collect Error) ⎯",

@@ -43,6 +43,8 @@ class Comparison:
 
     def _pair_off(self, earlier: list[Failure], now: list[Failure]) -> list[Failure]:
         """Returns those that are gone. A file may break one rule many times, so equal ones are paired first."""
+        _lend_places(earlier, now)
+        _lend_places(now, earlier)
         waiting: dict[tuple[str, str, str], dict[int, list[Failure]]] = {}
         for failure in earlier:
             waiting.setdefault(failure.identity, {}).setdefault(failure.detail, []).append(failure)
@@ -71,6 +73,19 @@ class Comparison:
         numbers["not reached"] -= len(self.not_tried)
         numbers[f"known failure{'s' * (len(self.not_tried) > 1)} not tried"] = len(self.not_tried)
         return ", ".join(f"{number} {words}" for words, number in numbers.items() if number) or "no failures"
+
+
+def _lend_places(placed: list[Failure], others: list[Failure]) -> None:
+    """A runner's quiet mode may not say which file or package a test is in. It is still the same test."""
+    places: dict[tuple[str, str], list[Failure]] = {}
+    for test in placed:
+        if test.is_test and (test.file or test.suite):
+            places.setdefault((test.tool, test.key), []).append(test)
+    for test in others:
+        if test.is_test and not (test.file or test.suite) and (alike := places.get((test.tool, test.key))):
+            same = next((one for one in alike if one.detail == test.detail), alike[0])
+            alike.remove(same)
+            test.file, test.suite = same.file, same.suite
 
 
 class _Reach:

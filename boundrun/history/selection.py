@@ -17,8 +17,25 @@ _IDLE = re.compile(
     r"(?:=\S*)?)"
 )
 _IDLE_WITH_VALUE = ("-p", "-n", "--tb", "--timeout", "-timeout", "-count", "--reporter", "--maxfail", "-W")
-_BY_NAME = ("-k", "-t", "-g", "-e", "-run", "--run", "--grep", "--filter", "--testNamePattern", "--tests", "-Dtest")
+_BY_NAME = (
+    "-k",
+    "-t",
+    "-g",
+    "-e",
+    "-run",
+    "--run",
+    "--grep",
+    "--filter",
+    "--testNamePattern",
+    "--test-name-pattern",
+    "--tests",
+    "-Dtest",
+)
 _FAILED_ONLY = ("--lf", "--last-failed", "--only-failures", "--onlyFailures", "--failed")
+
+
+def _may_take_a_value(word: str) -> bool:
+    return word.startswith("-") and "=" not in word and word not in _FAILED_ONLY
 
 
 class Selection:
@@ -51,9 +68,7 @@ class Selection:
                 self.is_of_failed = True
             elif before in _BY_NAME or (equals and option in _BY_NAME):
                 self.names.append(word if before in _BY_NAME else value)
-            elif word.startswith("-") or (
-                before in self.words[-2:-1] and before.startswith("-") and before not in _FAILED_ONLY
-            ):
+            elif word.startswith("-") or (before in self.words[-2:-1] and _may_take_a_value(before)):
                 self._options.update([word] * (word not in _BY_NAME))
             elif word != program and os.path.exists(path.partition("::")[0]):
                 self.paths.append(path)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import re
 from functools import cached_property
@@ -20,19 +21,21 @@ if TYPE_CHECKING:
     from boundrun.summary.rules import Handler
 
 _RAN = re.compile(
-    r"(?i)\b(\d+) (?:tests? )?(?:pass(?:ed|ing)?|fail(?:ed|ing)?|examples?|specs?|runs)\b"
-    r"|(?:\bRan|Tests run:|^\W*(?:pass|fail)) +(\d+)\b"
+    r"(?i)\b(\d+) (?:tests? )?(?:pass(?:ed|ing)?|fail(?:ed|ing)?|examples?|specs?|runs|tests?(?=,| in | completed))\b"
+    r"|(?:\bRan|Tests run:|^Tests:(?= \d+, )|^\W*(?:pass|fail)) +(\d+)\b"
 )
 _SKIPPED = re.compile(
     r"(?i)\b(\d+) (?:tests? )?(?:skip(?:ped|s)?|ignored|pending|xfailed|todo|known)\b"
     r"|\b(?:skip(?:ped)?|expected failures|todo|incomplete)[=: ]+(\d+)\b"
 )
-_SAYS_SKIPPED = re.compile(r"(?i)^\s*[○↓]|\b(?:skip(?:ped)?|ignored|xfail|todo)\b|^\s*=== RUN|\[ *RUN *\]")
+_SAYS_SKIPPED = re.compile(r"(?i)^\s*[○↓﹣»✎↩]|\b(?:skip(?:ped)?|ignored|xfail|todo)\b|^\s*=== RUN|\[ *RUN *\]")
 _SKIP_IN_SOURCE = re.compile(
     r"(?i)skip|xfail|expectedFailure|ignore\b|\.todo\b|@Disabled|\bx(?:it|describe|test)\(|\.only\("
 )
-_SEGMENTS = re.compile(r"::| › | > |#")
+_SEGMENTS = re.compile(r"::| › | > | \.\.\. |#")
 _TITLE = re.compile(r"\W*(.*?)(?: \(?[\d.]+ ?m?s\)?)?")
+_CLASS = re.compile(r"(?:[a-z_]\w*\.)*([A-Z]\w*)[\w$]* [›>] ")
+_CLASS_FOLDERS = ("src/test/**", "*/src/test/**", "*/*/src/test/**")  # the JVM's layout
 _TRIALS = 6  # that a failure remembers
 _SOURCE_BYTES = 2 << 20
 
@@ -80,13 +83,22 @@ class Trial:
             return False
         same = [trial for trial in failure.trials if trial[0] == self.selection.key]
         if same and not self.selection.is_of_failed:
+            if self._has_passed_uncounted:
+                return self._file_of(failure) in self._files
             return bool(self.ran >= same[0][1] and self.skipped <= same[0][2])
         has_no_new_skip = not self.skipped or any(trial[1:] == [self.ran, self.skipped] for trial in failure.trials)
         return (has_no_new_skip or bool(failure.source)) and self._covers(failure, known)
 
+    @property
+    def _has_passed_uncounted(self) -> bool:
+        """Some runners give counts only when a test fails."""
+        return bool(self._files) and self._reading.is_passing and not (self.ran or self.skipped)
+
     def _covers(self, failure: Failure, known: int) -> bool:
         selection, file = self.selection, self._file_of(failure)
-        if (self._files and file and file not in self._files) or not (self.ran or self.suites):
+        if (self._files and file and file not in self._files) or not (
+            self.ran or self.suites or self._has_passed_uncounted
+        ):
             return False
         is_clear = selection.is_clear_beside([trial[0] for trial in failure.trials])
         if selection.is_of_failed:
@@ -97,7 +109,10 @@ class Trial:
                 file in self._files or any(0 < self.ran == trial[1] for trial in failure.trials)
             )
         title, own_id = _title_of(failure), "::".join([file, *failure.key.split("::")[1:]])
-        names = (failure.key, title, _SEGMENTS.split(failure.key)[-1], failure.key.partition("/")[0])
+        parts = _SEGMENTS.split(failure.key.removesuffix("()"))
+        names = [failure.key, title, parts[-1], failure.key.partition("/")[0]]
+        if owner := _CLASS.match(failure.key):
+            names += [owner[1], f"{owner[1]}.{parts[-1]}", f"{owner[1]}#{parts[-1]}"]
         if selection.names and not any(name.strip("^$") in names for name in selection.names):
             return False
         if selection.paths:
@@ -113,22 +128,41 @@ class Trial:
         """By a line that names it. None if there is none."""
         texts, parts = self._reading.lines.texts, _SEGMENTS.split(failure.key)
         named = re.compile(rf"(?<![\w./:-]){re.escape(failure.key)}(?![\w\[/.:-])")
-        found = [index for index in self._roll if failure.key in texts[index] and named.search(texts[index])]
+        found = [index for index in self._roll if failure.key in texts[index]]
+        found = [
+            at for at in found if (self._names[at] == failure.key if at in self._names else named.search(texts[at]))
+        ]
         if not found and len(parts) > 1 and (not self._files or self._file_of(failure) in self._files):
             found = [index for index in self._titles.get(parts[-1], ()) if self._is_under(index, parts[-2])]
         found = [index for index in found if self._suite_of.get(index, "") == failure.suite]
+        found = [index for index in found if self._may_be_in_its_file(index, failure)]
         outcomes = [
             _SAYS_SKIPPED.search(texts[index].replace(parts[-1], ""))
             for index in found
-            if "RUN" not in texts[index][:12]
+            if "RUN" not in texts[index][:12] and (self.is_concluded or not self._has_only_started(index))
         ]
         return not any(outcomes) if outcomes else None
+
+    def _has_only_started(self, index: int) -> bool:
+        listed = self._handler.test(self._handler.roll)(self._reading.lines.texts[index])
+        return bool(listed and listed.groupdict().get("started"))
+
+    def _may_be_in_its_file(self, index: int, failure: Failure) -> bool:
+        """Two files may have tests of one name. The heading above the line tells which ran, or else the command."""
+        file, folder = self._file_of(failure), self.selection.folder
+        if failure.suite or not failure.file:
+            return True
+        if above := [name for at, name in self._headings.items() if at < index]:
+            return above[-1] == file
+        named = (os.path.normpath(os.path.join(folder, word)) for word in self.selection.words)
+        paths = list(filter(os.path.exists, named))
+        return not paths or self.asks_for(failure) or any(f"{file}/".startswith(f"{path}/") for path in paths)
 
     def _is_under(self, index: int, title: str) -> bool:
         texts = self._reading.lines.texts
         depth = len(texts[index]) - len(texts[index].lstrip())
         above = (text for text in reversed(texts[:index]) if text.strip() and len(text) - len(text.lstrip()) < depth)
-        return next(above, "").strip() == title
+        return next(above, "").strip().removesuffix(" ...") == title
 
     @cached_property
     def _roll(self) -> list[int]:
@@ -144,23 +178,31 @@ class Trial:
         ]
 
     @cached_property
+    def _names(self) -> dict[int, str]:
+        """Of the lines of the roll in which the handler knows where the name starts and ends."""
+        is_roll, texts = self._handler.test(self._handler.roll), self._reading.lines.texts
+        return {index: name for index in self._roll if (name := groups_of(is_roll(texts[index])).get("name"))}
+
+    @cached_property
     def _titles(self) -> dict[str, list[int]]:
         titles: dict[str, list[int]] = {}
         for index in self._roll:
             if title := _TITLE.fullmatch(self._reading.lines.texts[index]):
-                titles.setdefault(title[1].removeprefix("skipped "), []).append(index)
+                titles.setdefault(self._names.get(index) or title[1].removeprefix("skipped "), []).append(index)
         return titles
 
     @cached_property
-    def _files(self) -> set[str]:
-        """Those of which the tool says that it ran their tests."""
+    def _headings(self) -> dict[int, str]:
+        """The lines on which the tool says that it ran the tests of a file, with that file."""
         tried, lines = self._handler.test(self._handler.tried), self._reading.lines
-        names = (groups_of(tried(lines.texts[index])).get("file", "") for index in lines.where(tried))
-        return {os.path.normpath(os.path.join(self.selection.folder, name)) for name in names if name}
+        names = {index: groups_of(tried(lines.texts[index])).get("file", "") for index in lines.where(tried)}
+        return {at: os.path.normpath(os.path.join(self.selection.folder, name)) for at, name in names.items() if name}
+
+    @cached_property
+    def _files(self) -> set[str]:
+        return set(self._headings.values())
 
     def _file_of(self, failure: Failure) -> str:
-        if failure.source:
-            return str(failure.source[0])
         name = (
             failure.key.partition("::")[0]
             if "." in failure.key.partition("::")[0] and "::" in failure.key
@@ -169,11 +211,19 @@ class Trial:
         return name and os.path.normpath(os.path.join(failure.folder or self.selection.folder, name))
 
     def _source_of(self, failure: Failure) -> list[Any]:
-        """A package's name may end in its folder's."""
-        file, folders = self._file_of(failure), failure.suite.split("/")
-        inside = (os.path.join(self.selection.folder, *folders[start:], failure.file) for start in range(len(folders)))
-        path = next(filter(os.path.isfile, (file, *inside)), None)
-        return self._read(failure, path) if path else []
+        """Where no file is named, it is in the folder that the package's name ends in, or named after the class."""
+        file, parts = self._file_of(failure), failure.suite.split("/")
+        if os.path.isfile(file):
+            return self._read(failure, file)
+        inside = (os.path.join(self.selection.folder, *parts[start:]) for start in range(len(parts) + 1))
+        folder = next(filter(os.path.isdir, inside), "") if failure.suite else ""
+        patterns = [os.path.join(glob.escape(folder), "*test*")] if folder else []
+        if owner := _CLASS.match(failure.key):
+            patterns = [
+                os.path.join(glob.escape(self.selection.folder), one, f"{owner[1]}.*") for one in _CLASS_FOLDERS
+            ]
+        paths = (path for pattern in patterns for path in sorted(glob.glob(pattern, recursive=True)))
+        return next((source for path in paths if (source := self._read(failure, path))[1]), [])
 
     def _read(self, failure: Failure, path: str) -> list[Any]:
         if path not in self._sources:

@@ -1,4 +1,4 @@
-"""The vocabulary in which a handler says what its tool's lines mean. docs/writing-handlers.md explains each field.
+"""The vocabulary in which a handler says what its tool's lines mean. docs/handlers.md explains each field.
 
 Every pattern is a regular expression that is tried at the start of one line, after colour and prefixes are off.
 """
@@ -53,6 +53,7 @@ class Block:
         last: str = "",
         opens: str = "",
         under: str = "",
+        home: str = "",
         scope: str = "",
         verdict: str = "",
         headline: str = "",
@@ -77,8 +78,9 @@ class Block:
         self.last = last  # its own last line
         self.opens = opens  # where it begins, for tools that name the failure after its evidence
         self.under = under  # a line further up that it stands under, such as its file's name
+        self.home = home  # its line that says in which file the test is. Group: file
         self.scope = scope  # its lines above the heading that hold the titles of its suites. Group: name
-        self.verdict = verdict  # a later line that says whether the test failed. Groups: name, failed
+        self.verdict = verdict  # a later line that says whether the test failed. Groups: name, failed, passed
         self.headline = headline  # lines that say what went wrong
         self.location = location  # lines that say where
         self.detail = detail  # other evidence

@@ -35,6 +35,7 @@ class Finding:
     def learn(self, groups: dict[str, str]) -> None:
         """Take from a match's groups what is not known yet."""
         self.name = self.name or groups.get("name", "")
+        self.suite = self.suite or groups.get("suite", "")
         self.parent = self.parent or groups.get("parent", "")
         self.code = self.code or groups.get("rule", "")
         self.message = self.message or groups.get("message", "")
@@ -104,6 +105,9 @@ class Finder:
             if above := bisect_left(headings[rule.under], at):
                 finding.under = self._order[headings[rule.under][above - 1]]
                 finding.learn(groups_of(handler.test(rule.under)(self._texts[headings[rule.under][above - 1]])))
+            if rule.home:
+                homes = filter(None, map(handler.test(rule.home), self._texts[span.start : span.stop]))
+                finding.home = groups_of(next(homes, None)).get("file", "")
             if rule.scope:
                 titles = map(handler.test(rule.scope), self._texts[span.start : at])
                 finding.name = " › ".join([*filter(None, (groups_of(one).get("name") for one in titles)), finding.name])
@@ -132,12 +136,16 @@ class Finder:
             verdict = handler.test(rule.verdict)
             waiting = {at for at, (its_rule, _) in starts.items() if its_rule is rule}
             given = set(self._where(handler, rule.verdict)) if waiting else set()
-            next_for: dict[str | None, tuple[int, bool]] = {}
+            next_for: dict[str | None, tuple[int, bool] | None] = {}
             for at in sorted(waiting | given | self._fences, reverse=True):
                 if at in self._fences and at not in waiting:  # past its totals, a name is another test's
                     next_for.clear()
                 elif at not in waiting and (match := verdict(self._texts[at])):
-                    next_for[groups_of(match).get("name")] = at, bool(match.groupdict().get("failed"))
+                    said = match.groupdict()
+                    # What a test that passed has printed is no block, and is judged like any other print.
+                    next_for[groups_of(match).get("name")] = (
+                        None if said.get("passed") else (at, bool(said.get("failed")))
+                    )
                 # A verdict that heads a failure of its own has the whole report under it.
                 elif (found := next_for.get(starts[at][1].get("name"))) and not (found[1] and found[0] in stops):
                     verdicts[at] = found

@@ -31,6 +31,7 @@ def without_mentions(findings: list[Finding]) -> list[Finding]:
                 continue
             finding = fuller.pop(0) if len(fuller) > 1 else fuller[0]
             finding.name = max(finding.name, mention.name, key=len)
+            finding.home = finding.home or finding.file or mention.file
     return sorted(kept, key=lambda finding: finding.heading)
 
 

@@ -7,8 +7,9 @@ from boundrun.summary.rules import Handler
 
 _PLACE = re.compile(
     r"""File "(?P<file>[^"]{1,300})", line (?P<line>\d+)"""
-    r"|(?<![\w./\\@+~-])(?P<file2>(?:[A-Za-z]:(?=[/\\]))?[\w./\\@+~-]{1,300}\.[A-Za-z]\w{0,9})"
-    r"""(?::(?:line )?|\(|["']?,? (?:on )?line )(?P<line2>\d{1,7})(?!\d|\.\d)"""
+    r"|(?:(?<=file://)|(?<![\w./\\@+~-])(?<!file:))"
+    r"(?P<file2>(?:[A-Za-z]:(?=[/\\]))?[\w./\\@+~-]{1,300}\.[A-Za-z]\w{0,9})"
+    r"""(?::(?:line )?|\(|["']?,? (?:on )?line )(?P<line2>\d{1,7})(?![\dx]|\.\d)"""
 )
 
 

@@ -84,7 +84,7 @@ class Tools:
         lines = self._lines
         found, suites = finder.find(handler), suites_of(lines, handler)
         for finding in found:
-            finding.suite = suites.get(finding.heading, "") if finding.name else ""
+            finding.suite = (finding.suite or suites.get(finding.heading, "")) if finding.name else ""
         distinct = without_mentions([finding for finding in found if finding.severity != "noise"])
         for finding in distinct:
             self.parts.identify(finding)
