@@ -63,13 +63,20 @@ class Starting(Event):
 
 
 class Finished(Event):
-    """A shell call whose result can be replaced."""
+    """A shell call with its result."""
 
     def __init__(
-        self, conversation: str | None, command: str, folder: str, exit: int, chunks: Iterable[bytes], reply: Reply
+        self,
+        conversation: str | None,
+        command: str,
+        folder: str,
+        exit: int,
+        chunks: Iterable[bytes],
+        reply: Reply,
+        may_replace: Callable[[], bool] = lambda: True,
     ) -> None:
         self.conversation, self.command, self.folder, self.exit = conversation, command, folder, exit
-        self.chunks, self.reply = chunks, reply
+        self.chunks, self.reply, self.may_replace = chunks, reply, may_replace
 
 
 class FileRead(Event):

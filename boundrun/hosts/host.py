@@ -21,6 +21,7 @@ class Cut:
 
     `keeps_copy`: what is cut is put into a file, which the model is told of. Otherwise only a passed run has a preview.
     `in_characters`: `size` does not count bytes.
+    `picture`: an output that starts so is shown as one, whatever its size.
     """
 
     def __init__(
@@ -31,9 +32,10 @@ class Cut:
         preview: int = 0,
         keeps_copy: bool = False,
         in_characters: bool = False,
+        picture: bytes = b"",
     ) -> None:
         self.size, self.if_failed, self.lines, self.preview = size, if_failed or size, lines, preview
-        self.keeps_copy, self.in_characters = keeps_copy, in_characters
+        self.keeps_copy, self.in_characters, self.picture = keeps_copy, in_characters, picture
 
     def but(self, size: int, lines: int = 0) -> Cut:
         """With the user's limits."""
@@ -41,6 +43,8 @@ class Cut:
 
     def takes_from(self, failed: bool, size: int, chunks: Callable[[], Iterable[bytes]]) -> bool:
         """Whether an output of `size` bytes would lose anything. A limit of its own for failures counts characters."""
+        if self.picture and not failed and next(iter(chunks()), b"").lstrip().startswith(self.picture):
+            return False
         if size > self.size and not self.in_characters:
             return True
         most = self.if_failed if failed else self.size

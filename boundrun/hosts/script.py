@@ -2,6 +2,7 @@
 
 STARTUP: None if a shell prefix gets the script, else a `Startup`.
 WRAPS_WHOLE: whether summaries take this route too, since no hook can replace a result.
+feeds_a_program(), where a call's output may go to code of the model's, which must get it as it is.
 """
 
 from __future__ import annotations

@@ -60,7 +60,8 @@ def summary_of_finished(host: str, call: Finished) -> str | None:
     run = taken_in(Record(argv=argv, host=host, conversation=call.conversation), settings, chunks)
     run.is_automatic = True
     with run.sink:
-        summary = conclude(run, Outcome(call.exit), spent=len(note), is_watched=is_watched)
+        may_replace = run.sink.seen <= SHORT_BYTES or call.may_replace()  # asking would cost more than a short run
+        summary = conclude(run, Outcome(call.exit), may_replace, spent=len(note), is_watched=is_watched)
     return summary and summary + note.decode(errors="replace")
 
 

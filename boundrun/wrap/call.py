@@ -27,6 +27,11 @@ class Call:
         self.shape: Shape | None = None
         self.channel = -1
 
+    def feeds_a_program(self) -> bool:
+        """Asked only when something would change, since it may have to read a transcript."""
+        shell = host_called(self.record.host or "").module("shell")
+        return hasattr(shell, "feeds_a_program") and bool(shell.feeds_a_program())
+
 
 def call_in(name: str, argv: list[str]) -> Call | None:
     """None if it is to run as if we were not there."""

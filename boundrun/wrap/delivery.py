@@ -12,6 +12,8 @@ from boundrun.wrap.recognise import TOOL_KINDS, asks_for_content
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from boundrun.runner.ending import OpenRun
 
 _NEVER = float("inf")
@@ -27,8 +29,8 @@ class Delivery:
     flows after all, since it may be a server or a question; a tool's output gets progress notes.
     """
 
-    def __init__(self, run: OpenRun, may_hold: bool = True) -> None:
-        self._run, self._sink = run, run.sink
+    def __init__(self, run: OpenRun, may_hold: bool, feeds_a_program: Callable[[], bool]) -> None:
+        self._run, self._sink, self._feeds_a_program = run, run.sink, feeds_a_program
         self._sent = 0
         self._progress: Progress | None = None
         status = os.fstat(1)
@@ -55,7 +57,7 @@ class Delivery:
         if self._sink.seen <= SHORT_BYTES:
             self._send_held()
             return seconds + _DRIP_S
-        if self._progress is None and self._will_be_summarised():
+        if self._progress is None and self._will_be_summarised() and not self._feeds_a_program():
             self._progress = Progress(self._run, enabled=self._run.settings.progress)
         if self._progress:
             return self._progress.on_time(seconds)
@@ -66,9 +68,9 @@ class Delivery:
 
     @property
     def may_replace(self) -> bool:
-        """Not if the output has gone down the pipe, or if someone else has written to the file too."""
+        """Not if it has gone down the pipe or is for a program, or if someone else has written to the file too."""
         if self._file_start is None:
-            return not self._is_flowing
+            return not self._is_flowing and not (self._sink.seen > SHORT_BYTES and self._feeds_a_program())
         return os.fstat(1).st_size == self._file_start + self._sent
 
     def so_far(self) -> tuple[list[str], int]:

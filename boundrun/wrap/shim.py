@@ -38,7 +38,7 @@ def shim(host: str, program: str, argv: list[str]) -> None:
             signals.command_started()
             run = open_run(call.record, call.settings)
             run.is_automatic = True
-            delivery = Delivery(run, may_hold=call.is_whole)
+            delivery = Delivery(run, call.is_whole, call.feeds_a_program)
             outcome = Supervisor(child, run.sink, signals, 0, 0).wait(delivery.on_time)
             status = outcome.exit or 0
             died_of = status - 128 if outcome.signal or outcome.stopped else 0
@@ -62,7 +62,7 @@ def _deliver(call: Call, run: OpenRun, outcome: Outcome, delivery: Delivery) -> 
             # Half, where a summary of the rest may need room too.
             room = (run.settings.budget_bytes - spent) // (1 if run.sink.seen <= SHORT_BYTES else 2)
             note = note_on(call.shape, call.channel, run.sink, outcome, room)
-            note = note and beside_the_output(note, run, bool(outcome.exit))
+            note = beside_the_output(note, run, bool(outcome.exit)) if note and not call.feeds_a_program() else ""
         spent += len(note.encode())
         summary = automatic.conclude(run, outcome, delivery.may_replace, notes, spent, is_watched=bool(call.shape))
     finally:

@@ -114,7 +114,12 @@ def test_settings_that_defeat_a_route(scratch, host, name, text, said):
         (".claude/settings.json", '{"permissions": {"allow": ["Bash(%s:*)"]}}', "boundrun", "boundrun show"),
         (".codex/rules/a.rules", 'prefix_rule(pattern=[%s], decision="allow")', '"boundrun"', '"boundrun", "show"'),
         (".codex/rules/a.rules", 'prefix_rule(pattern=[["a", "boundrun"]], decision="%s")', "allow", "prompt"),
-        (".gemini/policies/a.toml", '[[rule]]\ndecision="allow"\ncommandPrefix="%s"', "boundrun --", "boundrun show"),
+        (
+            ".gemini/policies/a.toml",
+            '[[rule]]\ndecision="allow"\npriority=1\ncommandPrefix="%s"',
+            "boundrun --",
+            "boundrun show",
+        ),
         (".gemini/settings.json", '{"tools": {"allowed": ["run_shell_command(%s)"]}}', "boundrun", "boundrun show"),
         (".config/opencode/opencode.json", '{"permission": {"bash": {"%s *": "allow"}}}', "boundrun", "boundrun show"),
     ],

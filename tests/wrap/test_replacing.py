@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from boundrun.hosts import host_called
 from support import TOKEN, boundrun
 
 TEXT = "".join(f"line {n} of the notes\n" for n in range(900))
@@ -124,3 +125,13 @@ def test_json_on_one_line_is_stored_in_lines_that_show_can_pick():
     assert stored(summary).replace("\n", "") == issues
     assert json.loads(stored(summary)) == json.loads(issues)
     assert boundrun("show", "--grep", "title, 450").stdout.startswith('451:{"id": 450,')
+
+
+@pytest.mark.parametrize("status", [0, 1])
+def test_geminis_read_file_is_not_given_what_it_would_cut(scratch, status):
+    """A credential is never cut, so it can make a line as long as it likes."""
+    token = "eyJhbGciOiJIUzI1NiJ9.eyJ" + "Zq7Lm2Xv9Rt4" * 200 + ".Bn8Kc3Wd6Hy1Js5Fg0Pa2Ue7"
+    output = "".join(f"step {n} is done\n" for n in range(4000)) + f"token: {token}\n"
+    payload = host_called("gemini").module("hooks").sample("./deploy", output, status, str(scratch.tmp))
+    reply = hook("gemini", payload, {"BOUNDRUN_BUDGET": "5000"})
+    assert token in reply["reason"] if status else reply == {}

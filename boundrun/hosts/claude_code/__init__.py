@@ -2,7 +2,7 @@
 
 from boundrun.hosts.host import Cut, Host
 
-CUT = Cut(30_000, if_failed=10_000, preview=2_000)
+CUT = Cut(30_000, if_failed=10_000, preview=2_000, picture=b"data:image/")
 # An older client does not set AI_AGENT, by which the prefix knows the model's commands.
 HOST = Host(
     "claude-code",

@@ -47,4 +47,4 @@ def cut_in(client: Client) -> Cut:
     size = min(CUT.size, int(variable) or CUT.size) if variable.isdecimal() else CUT.size
     if (setting := number_in(layers_of(client), "bashOutputMaxChars")) and setting > 0:
         size = min(max(setting, _LEAST_SETTING), _MOST_SETTING)
-    return Cut(size, min(size, CUT.if_failed), preview=min(size, CUT.preview))
+    return Cut(size, min(size, CUT.if_failed), preview=min(size, CUT.preview), picture=CUT.picture)

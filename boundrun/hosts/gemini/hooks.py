@@ -1,9 +1,12 @@
 """Gemini CLI's hooks. AfterTool sees a command's whole output, and can have a file read in its place."""
 
 import os
+import re
+from functools import cache
 
 from boundrun.base import files
 from boundrun.base.project import resolved
+from boundrun.hosts.client import client_of
 from boundrun.hosts.events import Event, Finished, Proposed
 from boundrun.hosts.gemini import HOST
 from boundrun.hosts.payload import Payload
@@ -13,6 +16,10 @@ _OPEN, _CLOSE = "<untrusted_context>\n", "\n</untrusted_context>"
 _OUTPUT, _EXIT, _SIGNAL = "Output: ", "Exit Code: ", "Signal: "
 _TRAILERS = ("Process Group PGID: ", "Background PIDs: ", _SIGNAL, _EXIT)
 _LIFE_S = 3600
+_MOST_LINES = _LONGEST_LINE = 2000  # `read_file` cuts what goes beyond
+_IT_RAN = (
+    "only its long output. The command ran and failed, and this is the summary:\n"  # after "Tool result blocked: "
+)
 
 
 def is_its(payload: Payload) -> bool:
@@ -44,19 +51,36 @@ def _finished(payload: Payload) -> Finished | None:
     if not os.path.isabs(transcript := payload.text("transcript_path")):
         return None
 
+    status = 128 + int(trailers[_SIGNAL]) if trailers.get(_SIGNAL, "").isdecimal() else int(trailers.get(_EXIT, 0))
+    # The one place outside the project from which Gemini will read.
+    chats, conversation = os.path.dirname(transcript), payload.get("session_id")
+    path = os.path.join(os.path.dirname(chats), "boundrun", f"{os.urandom(6).hex()}.txt")
+
+    @cache
+    def ways() -> tuple[bool, bool]:
+        """Whether a file can take the result's place, and whether an error can."""
+        from boundrun.hosts.gemini.ways_in import WaysIn
+
+        # A hook is not told whose call it has. Subagents' transcripts lie in a folder named after the conversation.
+        has_subagents = os.path.isdir(os.path.join(chats, str(conversation)))
+        found = WaysIn(client_of(HOST, payload.text("cwd")), path, has_subagents)
+        return not found.no_file, bool(status) and not found.no_error
+
     def reply(summary: str) -> dict[str, object]:
-        # The one place outside the project from which Gemini will read.
-        summaries = os.path.join(os.path.dirname(os.path.dirname(transcript)), "boundrun")
-        path = os.path.join(summaries, f"{os.urandom(6).hex()}.txt")
         kept = "".join(f"{label}{value}\n" for label, value in reversed(trailers.items()))
         text = (summary + kept).rstrip("\n")
-        files.replace(path, (text if report == content else _OPEN + text + _CLOSE).encode())
-        files.remove_older(summaries, _LIFE_S)
+        text = text if report == content else _OPEN + text + _CLOSE
+        as_file, as_error = ways()
+        if not as_file or not _is_read_whole(text):
+            return {"decision": "deny", "reason": _IT_RAN + text} if as_error else {}
+        files.replace(path, text.encode())
+        files.remove_older(os.path.dirname(path), _LIFE_S)
         return payload.reply(tailToolCallRequest={"name": "read_file", "args": {"file_path": path}})
 
-    status = 128 + int(trailers[_SIGNAL]) if trailers.get(_SIGNAL, "").isdecimal() else int(trailers.get(_EXIT, 0))
     chunks = [output.encode(errors="replace"), b"\n"]
-    return Finished(payload.get("session_id"), payload.text("tool_input.command"), folder, status, chunks, reply)
+    return Finished(
+        conversation, payload.text("tool_input.command"), folder, status, chunks, reply, lambda: any(ways())
+    )
 
 
 def sample(command: str, output: str, status: int, folder: str) -> dict[str, object]:
@@ -73,7 +97,15 @@ def sample(command: str, output: str, status: int, folder: str) -> dict[str, obj
 
 
 def delivered(reply: Payload) -> str:
-    return files.text_or_empty(reply.get("hookSpecificOutput.tailToolCallRequest.args.file_path") or "")
+    path = reply.get("hookSpecificOutput.tailToolCallRequest.args.file_path")
+    return files.text_or_empty(path) if path else str(reply.get("reason") or "")
+
+
+def _is_read_whole(text: str) -> bool:
+    """A file with control characters may be taken for a binary one. Lengths are counted in UTF-16."""
+    lines = text.split("\n")
+    longest = max(len(line.encode("utf-16-le", "replace")) // 2 for line in lines)
+    return len(lines) <= _MOST_LINES and longest <= _LONGEST_LINE and not re.search("[\0-\6\16-\32\34-\37]", text)
 
 
 def _parts(report: str, displayed: object) -> tuple[str, dict[str, str]]:

@@ -17,7 +17,7 @@ from boundrun.hosts.layers import Layer, toml_layer
 from boundrun.hosts.permissions import Decision, Permission, by_text
 from boundrun.hosts.rows import tables
 
-SHELL_TOOL = "run_shell_command"
+SHELL_TOOL, READ_TOOL = "run_shell_command", "read_file"
 _DECISIONS = {"allow": Decision.ALLOW, "ask_user": Decision.ASK, "deny": Decision.DENY}
 _CONDITIONS = ("modes", "interactive", "subagent", "toolAnnotations")
 # The client's own numbers. A policy's priority, 0 to 999, is added to that of its tier.
@@ -117,7 +117,7 @@ def _in_settings(layers: list[Layer]) -> Iterator[Policy]:
 
     def policy(origin: str, entry: str, priority: int, decision: str) -> Policy:
         tool, _, prefix = entry.removesuffix(")").partition("(")
-        tool = {"ShellTool": SHELL_TOOL, "ReadFileTool": "read_file"}.get(tool, tool)
+        tool = {"ShellTool": SHELL_TOOL, "ReadFileTool": READ_TOOL}.get(tool, tool)
         prefixes = [prefix] * bool(prefix and tool == SHELL_TOOL)
         return Policy(origin, priority, {"toolName": tool, "commandPrefix": prefixes, "decision": decision})
 

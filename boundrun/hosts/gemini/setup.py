@@ -1,16 +1,17 @@
 """Gemini CLI's set-up: a hook after each shell command, and the shell's start-up file for pipes."""
 
 import os
-import re
-import tomllib
 from collections.abc import Iterator
-from contextlib import suppress
 
 from boundrun.base import jsonc
-from boundrun.base.files import matching, text_or_empty, with_tilde
+from boundrun.base.files import with_tilde
+from boundrun.hosts.client import Client
 from boundrun.hosts.gemini import HOST
+from boundrun.hosts.gemini.permissions import policies_of
+from boundrun.hosts.gemini.ways_in import WaysIn
 from boundrun.hosts.inventory import folders_down
 from boundrun.hosts.parts import EnvFile, Finding, Hooks, Rule, Setup
+from boundrun.hosts.permissions import Decision
 
 EVENTS = {"AfterTool": "run_shell_command"}
 _PROJECT_FILE = ".gemini/settings.json"
@@ -23,8 +24,8 @@ def setup(project: str, is_project: bool) -> Setup:
         _PROJECT_FILE,
         [Hooks(files[is_project], EVENTS, guard=("BeforeTool", "run_shell_command")), _env_file(project, is_project)],
         ["Trust this folder in Gemini CLI, which otherwise ignores the project's hooks."] * is_project,
-        lambda: _allow_rules(files),
-        lambda: _hindrances(files),
+        lambda: _allow_rules(project),
+        lambda: _hindrances(files, project),
     )
 
 
@@ -36,25 +37,21 @@ def _env_file(project: str, is_project: bool) -> EnvFile:
     return EnvFile(searched[:2] if is_project else searched[-2:], searched)
 
 
-def _hindrances(files: list[str]) -> Iterator[Finding]:
+def _hindrances(files: list[str], project: str) -> Iterator[Finding]:
     for path in dict.fromkeys(files):
         if jsonc.peek(path, ("hooksConfig", "enabled")) is False:
             yield Finding("problem", f"{with_tilde(path)} turns hooks off", "set `hooksConfig.enabled` to true")
+    ways = WaysIn(Client(project), HOST.folder("tmp", "project", "boundrun", "summary.txt"), has_subagents=True)
+    if ways.no_file:
+        message = (
+            f"{'no command is' if ways.no_error else 'only failing commands are'} summarised, since {ways.no_file}"
+        )
+        yield Finding("note", message, "change that, or have the agent write `boundrun -- COMMAND`")
 
 
-def _allow_rules(files: list[str]) -> Iterator[Rule]:
-    for path in dict.fromkeys(files):
-        rules = jsonc.peek(path, ("tools", "allowed"))
-        for rule in map(str, rules if isinstance(rules, list) else ()):
-            if shell := re.fullmatch(r"(?:run_shell_command|ShellTool)\((.*)\)", rule):
-                yield Rule(path, rule, shell[1] + "*", "run_shell_command(boundrun show)")
-        for policy in matching(os.path.dirname(path), "policies/*.toml"):
-            for prefix in _allowed_prefixes(text_or_empty(policy)):
-                yield Rule(policy, prefix, prefix + "*", 'commandPrefix = "boundrun show"')
-
-
-def _allowed_prefixes(policy: str) -> Iterator[str]:
-    with suppress(ValueError, AttributeError, TypeError):
-        for rule in tomllib.loads(policy).get("rule", ()):
-            prefixes = rule.get("commandPrefix", ()) if rule.get("decision") == "allow" else ()
-            yield from [prefixes] if isinstance(prefixes, str) else map(str, prefixes)
+def _allow_rules(project: str) -> Iterator[Rule]:
+    for policy in policies_of(Client(project)):
+        is_listed = not policy.origin.endswith(".toml")
+        safe = "run_shell_command(boundrun show)" if is_listed else 'commandPrefix = "boundrun show"'
+        if policy.decision is Decision.ALLOW:
+            yield from (Rule(policy.origin, prefix, prefix + "*", safe) for prefix in policy.prefixes)
