@@ -18,7 +18,7 @@ from boundrun.audit.measures import (
     share,
     uses_cache,
 )
-from boundrun.audit.rent import waste
+from boundrun.audit.quality import waste
 from boundrun.audit.replay import CompactionCost, compaction_cost, saved_by_window
 from boundrun.audit.saving import tokens_saved
 from boundrun.audit.waste import OVERSIZED_TOKENS

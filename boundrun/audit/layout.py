@@ -1,5 +1,6 @@
 """Tables and lists for a terminal."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from boundrun.base.text import fit, printable
@@ -8,6 +9,7 @@ Lines = Iterator[str]
 
 ROWS = 5  # of a list; --json has them all
 _LABEL_BYTES = 56
+_FILE_NAME = re.compile(r"/[^/\s]{1,36}\Z")  # as much as leaves room for a label's start
 
 
 def table(headings: Sequence[str], rows: Sequence[Sequence[object]], left: Sequence[int] = (0,)) -> Lines:
@@ -30,7 +32,10 @@ def names(texts: Sequence[str], most: int = ROWS) -> str:
 
 
 def label(text: str) -> str:
-    return fit(" ".join(printable(text).split()), _LABEL_BYTES)
+    """A long one is cut before the file's name that it ends in."""
+    line = " ".join(printable(text).split())
+    name = found[0] if (found := _FILE_NAME.search(line)) else ""
+    return fit(line.removesuffix(name), _LABEL_BYTES - len(name)) + name
 
 
 def percent(share: float | None, sign: str = "") -> str:

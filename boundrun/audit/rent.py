@@ -1,13 +1,13 @@
-"""What each tool result cost by staying in the context, and how much of a context is waste."""
+"""What each tool result cost by staying in the context, which the JSON calls its rent, and the costly patterns."""
 
 import re
 from collections.abc import Iterator
 from heapq import nlargest
-from itertools import groupby
 from operator import itemgetter
 
 from boundrun.audit.measures import Finding, Tariff, added, all_calls, context_ends, share
-from boundrun.audit.waste import Tally, is_read, oversize
+from boundrun.audit.quality import waste
+from boundrun.audit.waste import is_read, oversize
 from boundrun.hosts.conversation import Conversation, Thread, ToolResult, Weights
 
 LARGE_READ_TOKENS = 5000
@@ -90,11 +90,6 @@ def _offender(conversation: Conversation, thread: Thread, result: ToolResult, en
     }
 
 
-def _contexts(results: list[ToolResult], ends: list[int]) -> Iterator[list[ToolResult]]:
-    for _, pairs in groupby(zip(ends, results, strict=True), key=itemgetter(0)):
-        yield [result for _, result in pairs]
-
-
 def rereads(results: list[ToolResult], ends: list[int]) -> Iterator[bool]:
     """Whether each result is its context's first read of something that was read before a compaction."""
     last_read_in: dict[tuple[str, str], int] = {}
@@ -135,24 +130,3 @@ def _patterns(results: list[ToolResult], ends: list[int]) -> Iterator[str | None
             failing.add(result.target)
         elif is_shell:
             failing.discard(result.target)
-
-
-def waste(results: list[ToolResult], ends: list[int]) -> Iterator[Finding]:
-    """For each result, in order: its wasted `tokens`, and `why`: "repeat", "superseded", "oversized" or None."""
-    for context in _contexts(results, ends):
-        tally = Tally()
-        found = {place: (tokens, why) for result in context for place, tokens, why in tally.add(result)}
-        for place in range(len(context)):
-            tokens, why = found.get(place, (0, None))
-            yield {"tokens": tokens, "why": why}
-
-
-def quality(thread: Thread) -> int:
-    """The share of the current context that is not waste, from 0 to 100."""
-    calls = len(thread.calls)
-    results = [result for result, end in zip(thread.results, context_ends(thread), strict=True) if end > calls]
-    tally = Tally()
-    for result in results:
-        tally.add(result)
-    reported = thread.calls[-1].usage.context + thread.calls[-1].usage.output if calls else 0
-    return tally.quality(reported, unsent=sum(result.tokens for result in results if result.at >= calls))

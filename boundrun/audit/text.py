@@ -62,9 +62,9 @@ def _nothing(found: Finding, is_filtered: bool) -> Lines:
 
 def _advice(advice: Finding) -> Lines:
     yield f"{percent(advice['share']):>8}  {advice['change']}"
-    basis = "A guess" if advice["is_guess"] else "Assumes"
+    basis = "guessing" if advice["is_guess"] else "assuming"
     parts = names([label(part) for part in advice["parts"]], 2) or "all parts"
-    yield f"{'':8}  Saves {advice['weighted']:,} ({parts}). {basis}: {advice['assumes']}."
+    yield f"{'':8}  Saves {advice['weighted']:,} ({parts}), {basis} {advice['assumes']}."
 
 
 def _changes(opening: Overview) -> Lines:

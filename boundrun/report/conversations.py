@@ -6,7 +6,8 @@ from heapq import nlargest
 from operator import itemgetter
 
 from boundrun.audit.measures import Finding, added, all_calls, share, turns
-from boundrun.audit.rent import quality, thread_rents
+from boundrun.audit.quality import quality
+from boundrun.audit.rent import thread_rents
 from boundrun.hosts.conversation import Conversation, Thread, Weights
 from boundrun.report.chart import Chart, chart
 

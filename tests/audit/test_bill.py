@@ -1,6 +1,7 @@
 """The bill's parts and the advice, against figures worked out on paper."""
 
 import random
+import re
 
 import pytest
 from audit.transcripts import START, ClaudeCode, Codex
@@ -218,6 +219,14 @@ def test_a_cleared_result_saves_nothing_more_whatever_other_conversations_cost(a
     dense = then(opened().tool("Read", "x" * 8000, file_path="b"), 10_000, 5000)
     (reads,) = [each for each in advised(cleared, dense) if each["parts"] == ["tool results: Read"]]
     assert reads["weighted"] == 8000 * 1.25
+
+
+def test_a_long_label_keeps_its_files_name(scratch, cli):
+    talk = opened().tool("Read", "x" * 8000, file_path="/deep" * 90 + "/prices.py")
+    then(talk, 10_000, 2000).write(scratch.home / ".claude")
+    text = cli("audit").stdout
+    assert re.search(r"(?m)Read /deep/\S{,45}/prices\.py$", text)
+    assert not re.search(r"(?i)\brent\b", text)
 
 
 def test_the_audit_opens_with_three_changes_and_its_bill_is_the_weighted_total(scratch, cli):

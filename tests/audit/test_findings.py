@@ -8,7 +8,8 @@ import pytest
 from boundrun.audit.counts import overcount, totals
 from boundrun.audit.measures import context_ends
 from boundrun.audit.profile import profile
-from boundrun.audit.rent import quality, rent, thread_rents, waste
+from boundrun.audit.quality import quality, waste
+from boundrun.audit.rent import rent, thread_rents
 from boundrun.audit.replay import replay
 from boundrun.audit.saving import would_have_saved
 from boundrun.audit.split import split

@@ -63,6 +63,17 @@ def test_equal_replies_are_told_apart_by_what_is_between_them(tmp_path, request_
     assert len(sizes(tmp_path, talk)[0]) == 3
 
 
+@pytest.mark.parametrize("is_numbered", [False, True])
+def test_equal_sizes_are_told_apart_by_each_replys_first_block(tmp_path, is_numbered):
+    talk = ClaudeCode()
+    for _ in range(5):
+        talk.call(input=100).tool("Bash", "a", command="ls").tool("Read", "b", file_path="b")
+        if is_numbered:  # and without words
+            del talk.rows[-5]
+            talk.rows[-4]["apiBlockIndex"], talk.rows[-2]["apiBlockIndex"] = 0, 1
+    assert sizes(tmp_path, talk.behind_a_gateway()) == [[100] * 5]
+
+
 def test_a_gateways_first_guess_of_a_prompt_is_no_call_of_its_own(tmp_path):
     talk = ClaudeCode().call(input=90, output=0).tool("Bash", "a", command="ls").call(input=100, output=40)
     assert sizes(tmp_path, talk.behind_a_gateway()) == [[100]]

@@ -11,7 +11,7 @@ import pytest
 from audit.transcripts import ClaudeCode
 
 from boundrun.audit import transcripts
-from boundrun.audit.rent import quality
+from boundrun.audit.quality import quality
 from boundrun.base.settings import Settings
 from boundrun.hosts.claude_code import HOST
 from boundrun.hosts.claude_code.status import gauge_in

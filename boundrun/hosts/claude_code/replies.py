@@ -1,7 +1,8 @@
 """Which rows of a thread belong to one API call.
 
 An id alone does not say, since a gateway may give every reply the same. But no two calls of a thread in a row have
-prompts of one size, and no call goes on after the user has typed again.
+prompts of one size, and no call goes on after the user has typed again. Where a gateway's sizes are all equal too, a
+reply's first block tells.
 """
 
 from __future__ import annotations
@@ -52,6 +53,6 @@ class Replies:
             return False
         is_unanswered = results_then == self.results
         if size == size_then:  # a reply's tools may start, and answer, before it has ended
-            return size > 0 or is_unanswered
+            return is_unanswered or (size > 0 and (bool(request) or not reply.may_open))
         # Only the last row may have the true size: a gateway guesses at first, and the server's own tools add to it.
         return (was_draft and not reply.is_draft) or (bool(request) and is_unanswered)

@@ -72,10 +72,12 @@ class Reply:
     held the whole context. `unlisted` has the model and tokens of what the total leaves out.
     """
 
-    __slots__ = ("has_ended", "id", "model", "steps", "total", "unlisted")
+    __slots__ = ("has_ended", "id", "may_open", "model", "steps", "total", "unlisted")
 
-    def __init__(self, id: str, model: str, total: Tokens, iterations: list[Row], has_ended: bool) -> None:
-        self.id, self.model, self.total, self.has_ended = id, model, total, has_ended
+    def __init__(
+        self, id: str, model: str, total: Tokens, iterations: list[Row], has_ended: bool, may_open: bool
+    ) -> None:
+        self.id, self.model, self.total, self.has_ended, self.may_open = id, model, total, has_ended, may_open
         self.steps = [total]
         self.unlisted: list[tuple[str, Tokens]] = []
         if len(iterations) < 2:
@@ -129,7 +131,14 @@ def reply(row: Row) -> Reply | None:
     if model == "<synthetic>" or not any(total):  # the client's own words, such as an error's
         return None
     name = string(message.get("id") or row.get("requestId") or row.get("uuid"))
-    return Reply(name, model, total, tables(usage.get("iterations")), bool(message.get("stop_reason")))
+    return Reply(name, model, total, tables(usage.get("iterations")), bool(message.get("stop_reason")), _may_open(row))
+
+
+def _may_open(row: Row) -> bool:
+    """Whether the row holds a reply's first block. Older clients do not number them, but words come before tools."""
+    if "apiBlockIndex" in row:
+        return not count(row["apiBlockIndex"])
+    return any(block.get("type") != "tool_use" for block in tables(_message(row).get("content")))
 
 
 def written(row: Row) -> int:
