@@ -34,6 +34,7 @@ const startupVariables = (users) => {
 
 // These two spare most calls the start of Python. In doubt they say yes, and boundrun decides.
 const isWorthTelling = (command, output, isCut) => {
+  if (/^\s*(BOUNDRUN=off|boundrun|br)\s/.test(command)) return false
   if (isCut || /\$\(|`/.test(command)) return true
   const isFiltered = /\|\s*(tail|head|grep)\b[^;&|\n]*$/.test(command) // the start-up file has seen to it
   if (isFiltered && Buffer.byteLength(output) <= SHORT_BYTES) return false

@@ -3,4 +3,5 @@
 from boundrun.hosts.host import Host
 from boundrun.hosts.opencode import CUT
 
-HOST = Host("kilo", "Kilo", ("XDG_CONFIG_HOME", "~/.config", "kilo"), ("kilo", "kilocode"), CUT)
+# No older client was tried.
+HOST = Host("kilo", "Kilo", ("XDG_CONFIG_HOME", "~/.config", "kilo"), ("kilo", "kilocode"), CUT, least_version="7.0.33")
