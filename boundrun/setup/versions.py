@@ -11,6 +11,7 @@ from boundrun.hosts.host import Host
 from boundrun.hosts.parts import Finding
 
 _TIMEOUT_S = 20  # a client written for Node takes seconds on a cold disk
+_XDG = [f"XDG_{kind}_HOME" for kind in ("CONFIG", "DATA", "STATE", "CACHE")]
 
 
 def version_finding(host: Host) -> Finding | None:
@@ -30,11 +31,12 @@ def version_finding(host: Host) -> Finding | None:
 
 def _version_of(host: Host, program: str) -> str | None:
     """Clients write to their folder even for this, so it is given an empty one."""
+    moved = _XDG if host.home_variable in _XDG else [host.home_variable]
     with tempfile.TemporaryDirectory(prefix="boundrun-version-", ignore_cleanup_errors=True) as folder:
         try:
             printed = subprocess.run(
                 [program, "--version"],
-                env={**os.environ, host.home_variable: folder},
+                env={**os.environ, **dict.fromkeys(moved, folder)},
                 cwd=folder,
                 stdin=subprocess.DEVNULL,
                 capture_output=True,

@@ -1,11 +1,12 @@
 """`boundrun init HOST` keeps the user's rules, can be undone, and never takes the client's commands down."""
 
+import shlex
 import shutil
 
 import pytest
 
 from clients.checks import LEFT_OUT, assert_raw, assert_summarised, reopen
-from clients.drivers import Shell
+from clients.drivers import PROGRAMS, Shell
 
 
 def files_in(folder):
@@ -63,3 +64,18 @@ class TestAHomeWithASpaceAndAQuote:
         assert LEFT_OUT in sent["show"]
         client.init("--remove")
         assert [path.read_bytes() for path in settings] == before
+
+
+@pytest.mark.parametrize("host", ["opencode-2", "kilo", "pi"])
+def test_init_all_finds_the_client_and_doctor_is_content(client):
+    """Asking for its version leaves nothing behind."""
+    user, words = client.user, [*client.interpreter, PROGRAMS / client.program]
+    (program := user.home / ".local/bin" / client.host).write_text(
+        f'#!/bin/sh\nexec {shlex.join(map(str, words))} "$@"\n'
+    )
+    program.chmod(0o755)
+    before = {*user.home.rglob("*")}
+    assert "is installed" in user.run("boundrun", "init", "--all", "--dry-run")
+    assert {*user.home.rglob("*")} == before
+    assert f"Set up in {client.host} " in user.run("boundrun", "init", "--all")
+    assert "is installed" in user.run("boundrun", "doctor", client.host)

@@ -19,6 +19,8 @@ def tools(scratch, monkeypatch):
         ("claude-code", "2.1.120", "2.1.99 (Claude Code)", "2.1.120 (Claude Code)"),
         ("codex", "0.167.0", "codex-cli 0.98.0", "codex-cli 0.167.0-alpha.2"),
         ("gemini", "0.31.0", "0.30.1", "1.0.0"),
+        ("kilo", "7.0.33", "1.0.25", "7.7.7"),
+        ("pi", "0.99.0", "0.87.1", "1.11.0"),
     ],
 )
 def test_an_old_client_is_a_problem_and_a_new_one_is_not(scratch, host, least, old, new):
