@@ -21,6 +21,7 @@ def tools(scratch, monkeypatch):
         ("gemini", "0.31.0", "0.30.1", "1.0.0"),
         ("kilo", "7.0.33", "1.0.25", "7.7.7"),
         ("pi", "0.99.0", "0.87.1", "1.11.0"),
+        ("copilot", "1.0.75", "GitHub Copilot CLI 1.0.73.", "GitHub Copilot CLI 1.0.102."),
     ],
 )
 def test_an_old_client_is_a_problem_and_a_new_one_is_not(scratch, host, least, old, new):
