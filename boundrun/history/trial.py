@@ -76,6 +76,8 @@ class Trial:
         """For one that did not fail in this run. `known` is how many of this runner's failures were known."""
         if (said := self._outcome_of(failure)) is not None:
             return said
+        if self._has_loaded(failure):
+            return True
         is_listed_in_full = 0 < self.ran <= len(self._roll) or bool(self._suite_of and self._roll)
         if not self.is_concluded or is_listed_in_full or (failure.suite and failure.suite not in self.suites):
             return False
@@ -88,6 +90,13 @@ class Trial:
             return bool(self.ran >= same[0][1] and self.skipped <= same[0][2])
         has_no_new_skip = not self.skipped or any(trial[1:] == [self.ran, self.skipped] for trial in failure.trials)
         return (has_no_new_skip or bool(failure.source)) and self._covers(failure, known)
+
+    def _has_loaded(self, failure: Failure) -> bool:
+        """A failure that is named after a whole file is over once tests in that file have run."""
+        texts, file = self._reading.lines.texts, os.path.normpath(os.path.join(failure.folder, failure.key))
+        return os.path.isfile(file) and (
+            file in self._files or any(f"{failure.key}::" in texts[at] for at in self._roll)
+        )
 
     @property
     def _has_passed_uncounted(self) -> bool:

@@ -63,9 +63,9 @@ def test_a_bad_handler_is_named_and_costs_only_a_note(cli, old, new, message):
 
 
 def test_a_sample_that_loses_its_fact_fails(cli):
-    FILE.write_text(FILE.read_text().replace("start = 'HALT", "severity = 'noise'\nstart = 'HALT"))
+    FILE.write_text(FILE.read_text().replace('"1 halted"', '"applied 0157"'))
     done = cli("handlers", "test", "migrate")
-    assert done.returncode == 1 and "the summary lacks 'view shipping_label depends on it'" in done.stdout
+    assert done.returncode == 1 and "the summary lacks 'applied 0157'" in done.stdout
 
 
 def test_new_writes_a_scaffold_that_passes_and_holds_no_credential(cli):

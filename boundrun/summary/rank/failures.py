@@ -55,7 +55,7 @@ class Failures:
             place = next(places[cause.first.handler])
             is_old = self._wishes.is_repeat and self._first(cause) not in self._wishes.news
             weight = (weights.REPEATED if is_old else 1) / (1 + place * weights.LATER_CAUSE)
-            self._add_detail(self._first(cause), headline, weight)
+            self._add_detail(self._first(cause), headline, weight, only_evidence=is_old)
             self._add_members(cause, headline, weight)
         self._count_the_unseen(self._errors)
 
@@ -116,7 +116,7 @@ class Failures:
             piece.note = sibling_note(cause, first)
         return piece
 
-    def _add_detail(self, finding: Finding, headline: Piece, weight: float) -> None:
+    def _add_detail(self, finding: Finding, headline: Piece, weight: float, only_evidence: bool = False) -> None:
         if len(finding.indexes) == 1:
             return
         texts, ranking = self._texts, self._ranking
@@ -132,7 +132,7 @@ class Failures:
             (PRINTED, dict.fromkeys([*by_role[PRINTED][-1:], *alarming, *printed]), weights.PRINTED),
             (MINOR, by_role[MINOR], weights.MINOR),
         )
-        for role, order, chance in orders:
+        for role, order, chance in orders[:1] if only_evidence else orders:
             fresh = (index for index in order if role == EVIDENCE or texts[index] not in self._said)
             for piece in ranking.spread((ranking.piece(role, [index]) for index in fresh), chance * weight):
                 piece.follows = headline
