@@ -110,7 +110,14 @@ CUES: dict[str, tuple[str, ...]] = {
     # Crashes
     "node_crash": ("Node.js v", "FATAL ERROR: ", "internal/", "  throw e"),
     "python_crash": ("(most recent call ", "Stack of "),
-    "jvm_crash": (".java:", ".kt:", ".scala:", "Exception in thread ", "Java Runtime Environment:"),
+    "jvm_crash": (
+        ".java:",
+        ".kt:",
+        ".scala:",
+        "Exception in thread ",
+        "Java Runtime Environment:",
+        "Full thread dump ",
+    ),
     "go_crash": ("goroutine ",),
     "rust_crash": (" panicked at ", "has overflowed its stack"),
     "sanitizer": ("Sanitizer: ", ": runtime error: "),
@@ -161,6 +168,7 @@ CUES: dict[str, tuple[str, ...]] = {
     ),
     "pip_list": (" list ", " freeze ", " show ", " Version"),
     "npm_ls": ("$ npm ", "$ pnpm ", "$ yarn ", "─┬ ", "└── ", "`-- "),
+    "dependency_tree": (" dependenc", ":dependenc", "buildEnvironment", " tree ", "$ pipdeptree ", "$ poetry show "),
     "json": ('{"', '": {\n', '": [\n', "$ jq ", "json.tool"),
     "service_log": ("INFO", "DEBUG", "level=", "[info]", "$ journalctl", " logs "),
     # Tools that run other tools

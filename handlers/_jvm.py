@@ -7,6 +7,7 @@ TRACE = r"\s+at \S|\s*\.\.\. \d+ (?:more|common)|\s*(?:Caused by|Suppressed):"
 CLASS = r"(?:[a-z_]\w*\.)*+(?P<parent>[\w$]+)"
 LIBRARY = (
     r"\s+at (?:[\w.@-]*/{1,2})?(?:java|javax|jakarta|jdk|sun|com\.sun|kotlinx?|scala|groovy|junit|worker\.org|reactor"
-    r"|io\.netty|org\.(?:junit|testng|gradle|opentest4j|assertj|hamcrest|mockito|spockframework|springframework"
-    r"|hibernate|codehaus|eclipse\.(?:aether|jetty)|apache\.(?:maven|catalina|tomcat|coyote)))\."
+    r"|io\.netty|net\.rubygrapefruit|com\.(?:esotericsoftware|google\.(?:common|inject))"
+    r"|org\.(?:junit|testng|gradle|opentest4j|assertj|hamcrest|mockito|spockframework|springframework"
+    r"|hibernate|codehaus|eclipse\.(?:aether|jetty|sisu)|jetbrains|apache\.(?:maven|catalina|tomcat|coyote)))\."
 )

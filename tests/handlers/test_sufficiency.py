@@ -1,12 +1,15 @@
 """Evidence that a summary must not lose, and bulk that it must not carry, in the forms that tools print."""
 
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import boundrun
 
+SAMPLES = Path(__file__).parents[1] / "samples"
 TABLE = """\
 ----------|---------|----------|---------|---------|-------------------
 File      | % Stmts | % Branch | % Funcs | % Lines | Uncovered Line #s
@@ -116,3 +119,46 @@ def test_a_verbose_unittest_run_that_never_ends_is_summarised():
     passed = "".join(f"test_{n} (tests.test_cart.Cart.test_{n}) ... ok\n" for n in range(100))
     shown = summary(passed + "test_spin (tests.test_cart.Cart.test_spin) ... ", 124)
     assert "test_spin" in shown and "test_50 " not in shown
+
+
+@pytest.mark.parametrize(
+    ("sample", "command"),
+    [
+        ("gradle", "./gradlew :app:dependencies --configuration runtimeClasspath"),
+        ("maven", "./mvnw -q -pl app dependency:tree -Dverbose"),
+        ("cargo", "cargo tree -e normal"),
+    ],
+)
+def test_a_tree_of_dependencies_keeps_every_package(sample, command):
+    output = (SAMPLES / f"dependency_tree/{sample}/output.log").read_text()
+    downloads = "".join(f"[INFO] Downloading from central: /repo/p{n}.pom\n" for n in range(300 * (sample == "maven")))
+    shown = summary(downloads + output, 0, argv=command.split())
+    packages = set(re.findall(r"[-─] (\w[\w.:-]+)", "".join(re.findall(r".*(?:[+\\]-|─).*\n", output))))
+    assert len(packages) > 25 and not [package for package in packages if package not in shown]
+
+
+def test_vitest_s_stacked_headings_share_their_error_and_are_each_counted():
+    (cause,) = boundrun.summarize((SAMPLES / "vitest/stacked/output.log").read_text(), exit=1).causes
+    assert (cause["count"], cause["headline"], cause["line"]) == (12, "Error: the database is locked", 2)
+
+
+def test_five_failures_of_bun_are_five():
+    for sample in ("fail", "colour", "only-failures"):
+        causes = boundrun.summarize((SAMPLES / f"bun_test/{sample}/output.log").read_bytes(), exit=1).causes
+        assert [(one["name"], one["count"]) for one in causes] == [
+            ("waits for the warehouse", 1),
+            ("rejects", 1),
+            ("cart > rounds half up", 1),
+            ("cart > ships free", 1),
+            ("cart > reads a guest's postcode", 1),
+        ]
+
+
+def test_many_failures_of_tape_keep_their_values_and_each_frame_once():
+    output = (SAMPLES / "tape/fail/output.log").read_text()
+    failure = output[output.index("# cart ships free") : output.index("# cart reads the postcode")]
+    words = [first + second for first in "abcdefgh" for second in ("ndo", "rix", "lum", "vex", "tor")]
+    many = (failure.replace("should be deeply equivalent", f"keeps {word}").replace("MUG", word) for word in words)
+    shown = summary(output.replace(failure, "".join(many)), 1)
+    assert "shipping: 0," in shown and "shipping: 495," in shown and "39 more failures" not in shown
+    assert shown.count("cart.test.js:9:5") == 1 and "# cart reads the postcode" not in shown

@@ -5,6 +5,7 @@ import re
 import resource
 import signal
 from contextlib import suppress
+from subprocess import DEVNULL
 
 import psutil
 
@@ -14,14 +15,32 @@ _SHELLS = ("sh", "bash", "zsh", "dash", "make")
 _NO_CORE = 1
 
 
-def ask(members: list[psutil.Process]) -> list[psutil.Process]:
-    """Returns those that will end once they have answered. Shells are stopped first, so that no next command starts."""
-    asked = {process: number for process in members if (number := _signal_for(process)) and _forbid_core(process)}
-    for process in members if asked else ():
+def ask(members: list[psutil.Process], output: int) -> tuple[list[psutil.Process], list[psutil.Popen]]:
+    """Returns those that were signalled, and those that were started to ask for us. `output` is the command's.
+
+    Shells are stopped first, so that no next command starts.
+    """
+    helpers = {process: helper for process in members if (helper := _jstack(process, output))}
+    others = (process for process in members if process not in helpers)
+    asked = {process: number for process in others if (number := _signal_for(process)) and _forbid_core(process)}
+    for process in members if asked or helpers else ():
         with suppress(psutil.Error):
             if process in asked or process.name() in _SHELLS:
                 process.send_signal(asked.get(process, signal.SIGSTOP))
-    return list(asked)
+    return list(asked), list(helpers.values())
+
+
+def _jstack(process: psutil.Process, output: int) -> psutil.Popen | None:
+    """Maven and Gradle keep what a JVM of theirs prints to themselves. Its own jstack writes to our pipe instead."""
+    with suppress(psutil.Error, OSError):
+        ours = f"/proc/self/fd/{output}"
+        pipe = os.readlink(ours)
+        is_held_back = pipe.startswith("pipe:") and os.readlink(f"/proc/{process.pid}/fd/1") != pipe
+        if is_held_back and os.path.basename(process.exe()) == "java" and _signal_for(process):
+            jstack = os.path.join(os.path.dirname(process.exe()), "jstack")
+            with open(ours, "wb") as out:
+                return psutil.Popen([jstack, str(process.pid)], stdin=DEVNULL, stdout=out, stderr=DEVNULL, env={})
+    return None
 
 
 def _signal_for(process: psutil.Process) -> int | None:

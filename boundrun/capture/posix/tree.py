@@ -13,6 +13,7 @@ from boundrun.capture.posix.spawn import Child
 
 GRACE_S = 2.0
 _ANSWER_S, _RELAY_S = 1.0, 0.5  # for stacks to be printed, and to be passed on by a runner that holds output back
+_HELPER_S = 5.0  # a program that asks for us is a JVM that has to start first
 _GIVE_UP_S = 5.0
 
 
@@ -36,12 +37,16 @@ class Ending:
             self._members += self._pipe_holders(child.output)
         self._grow()
         self.description = describe(self._members)
-        self._asked = [] if received else stacks.ask(self._members)
+        self._asked, self._helpers = ([], []) if received else stacks.ask(self._members, child.output)
+        self._members += self._helpers
         self._is_told = False
 
     def advance(self, reaped: bool) -> bool:
         """Returns whether nothing is left to wait for. Once the command is `reaped`, its id may be another's."""
         waited = time.monotonic() - self._began
+        self._helpers = [helper for helper in self._helpers if helper.poll() is None]
+        if not self._is_told and self._helpers and waited < _HELPER_S:
+            return False
         if not self._is_told and self._asked and waited < (_ANSWER_S if any(map(_is_alive, self._asked)) else _RELAY_S):
             return False
         self._grow()

@@ -107,20 +107,23 @@ def _add_matches(reading: Reading, ranking: Ranking, groups: list[Cause]) -> Non
     ranking.spread(_in_turns(map(matches, groups)), weights.LISTING)
 
 
-def _depths(reading: Reading) -> list[int]:
-    """Of each line, if most of the output is a tree."""
+def _depths(reading: Reading) -> dict[int, int]:
+    """Of each line, if most of the output is a tree. Noise around it, such as downloads, does not count."""
     for handler in reading.tools.handlers:
         if handler.nesting and not reading.failures:
-            depths = [match.end() if match else 0 for match in map(handler.test(handler.nesting), reading.lines.texts)]
-            if depths.count(0) * 2 < len(depths):
+            matches = enumerate(map(handler.test(handler.nesting), reading.lines.texts))
+            depths = {
+                at: match.end() if match else 0 for at, match in matches if match or at not in reading.tools.noise
+            }
+            if [*depths.values()].count(0) * 2 < len(depths):
                 return depths
-    return []
+    return {}
 
 
-def _add_tree(ranking: Ranking, depths: list[int], weight: float) -> None:
+def _add_tree(ranking: Ranking, depths: dict[int, int], weight: float) -> None:
     """Level by level, and within one the branches in turn. An entry that is like an earlier one waits."""
     texts = ranking.lines.texts
-    entries = [index for index, text in enumerate(texts) if text.strip(" {}[],")]
+    entries = [index for index in depths if texts[index].strip(" {}[],")]
     shapes = dict(zip(entries, without_digits([texts[index][depths[index] :] for index in entries]), strict=True))
     times, seen, children = Counter(shapes.values()), Counter[bytes](), Counter[tuple[int, ...]]()
     above: dict[int, tuple[int, ...]] = {}

@@ -65,9 +65,8 @@ def _add_outcome(reading: Reading, ranking: Ranking) -> None:
     """The totals, the step that failed, what was made, and the last words of a run that did not get to its totals."""
     tools, texts, end = reading.tools, reading.lines.texts, len(reading.lines)
     if reading.cut_short:
-        # Stacks that were asked for at the deadline are a block, and the last words stand before them.
-        dumps = {index for one in reading.failures if one.handler.kind == "crash" for index in one.indexes}
-        words = islice((index for index in reversed(range(end)) if index not in dumps), _LAST_LINES)
+        dumps = _stacks_in(reading)  # those that were asked for at the deadline stand after the last words
+        words = islice((index for index in reversed(range(end)) if texts[index] and index not in dumps), _LAST_LINES)
         ranking.sure((ranking.piece("last lines", [index]) for index in words), weights.LAST_LINES_SHARE)
     totals = [index for index in tools.totals if reading.in_failed_step[index]][-_LOOKED_AT:]
     sections = [cause.first.heading for cause in reading.causes if cause.severity == "content" and cause.first.name]
@@ -83,6 +82,12 @@ def _add_outcome(reading: Reading, ranking: Ranking) -> None:
     ranking.spread_lines("made", dict.fromkeys(made[-3:] + made), weights.MADE)
 
 
+def _stacks_in(reading: Reading) -> set[int]:
+    tools = reading.tools
+    claimed = {index for index, one in tools.claimed.items() if one.handler.kind == "crash"}
+    return claimed.union(index for index, handler in tools.noise.items() if handler.kind == "crash")
+
+
 def _add_loose(reading: Reading, ranking: Ranking, chances: dict[int, float]) -> None:
     loose = reading.loose
     likeliest = sorted(range(len(loose.indexes)), key=lambda at: -chances[loose.indexes[at]])
@@ -96,7 +101,7 @@ def _add_ends(reading: Reading, ranking: Ranking, familiar: set[int]) -> None:
     """Nobody can be sure which lines matter, so even noise has a chance where a run or a step began and ended."""
     tools, texts = reading.tools, reading.lines.texts
     content = (index for one in tools.findings if one.severity == "content" for index in one.indexes)
-    ranked_apart = set[int]()
+    ranked_apart = _stacks_in(reading) if reading.cut_short else set()
     if not tools.is_pipeline:
         ranked_apart.update(content, familiar.intersection(alarm.heading for alarm in reading.alarms))
         ranked_apart.update(reading.loose.indexes[at] for table in reading.loose.tables for at in table)
@@ -119,7 +124,9 @@ def _add_what_is_new(reading: Reading, wishes: Wishes, ranking: Ranking) -> None
         tools, texts = reading.tools, reading.lines.texts
         old = shared_with(reading, wishes.last_run, by_shape=False)
         new = [index for index, text in enumerate(texts) if text and index not in old and index not in tools.noise]
-        new = [index for index in new if not lexicon.says_passed(texts[index])]
+        new = [
+            index for index in new if not (lexicon.says_passed(texts[index]) or tools.frames.is_library(texts[index]))
+        ]
         new = [index for index in new if index not in tools.claimed or tools.claimed[index].severity == "error"]
         if len(new) * 2 < len(old) or wishes.is_repeat:
             headings = ([tools.claimed[index].heading] if index in tools.claimed else [] for index in new)
