@@ -246,14 +246,14 @@ class Kilo(Opencode):
 
 class Pi(Client):
     host, program, settings_file = "pi", "pi", ".pi/agent/settings.json"
-    api = apis.Messages(summary_cue="<conversation>")
+    api = apis.Messages(summary_cue="# Conversation")
+    full_context = 990_000
     shell, least_node = MappingProxyType({}), 22
 
     def configure(self, allow=None, deny=(), **settings):
         """It has no rules. Its users' gates are extensions, and this one is loaded after ours."""
-        self._write(
-            self.settings_file, json.dumps({"defaultProjectTrust": "always", **self.shell, **settings}, indent=4)
-        )
+        defaults = {"defaultProjectTrust": "always", "compaction": {"keepRecentTokens": 10}, **self.shell}
+        self._write(self.settings_file, json.dumps(defaults | settings, indent=4))
         gate = f"""export default (pi) => pi.on("tool_call", ({{ input: {{ command = "" }} }}) => {{
             const starts = (list) => list.some((start) => command.startsWith(start))
             if (starts({json.dumps(deny)}) || !starts({json.dumps([""] if allow is None else allow)}))

@@ -22,7 +22,7 @@ class Call:
 class Compact:
     """Makes the client compact, by reporting a full context along with the call before this step."""
 
-    summary: str = "The work so far, in brief."
+    summary: str = "\n## Objective\nThe work so far, in brief.\n"  # opencode 2 wants one of its headings
 
 
 @dataclass

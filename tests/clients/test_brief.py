@@ -33,7 +33,7 @@ def work_on_the_cart(client):
         reads = [Call("Read", {"file_path": path}) for path in (test, cart)]
         edit = Call("Edit", {"file_path": cart, "old_string": OLD, "new_string": NEW})
         plan = Call("TaskCreate", {"subject": "Round half up", "description": "Later"})
-    elif client.host == "opencode":
+    elif client.host in ("opencode", "kilo"):
         reads = [Call("read", {"filePath": path}) for path in (test, cart)]
         edit = Call("edit", {"filePath": cart, "oldString": OLD, "newString": NEW})
         plan = Call("todowrite", {"todos": [{"content": "Round half up", "status": "pending", "priority": "low"}]})
@@ -80,7 +80,7 @@ def check_a_compaction(client):
     return brief
 
 
-@hosts_with_a_brief
+@pytest.mark.parametrize("host", ["claude-code", "codex", "opencode", "kilo"])
 def test_the_request_after_a_compaction_holds_the_brief(client):
     set_up(client)
     assert 'To do: "Round half up"' in check_a_compaction(client)

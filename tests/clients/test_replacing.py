@@ -124,7 +124,9 @@ def test_nothing_is_replaced_unless_asked_for(client, file):
 
 
 @pytest.mark.parametrize(
-    ("host", "with_hooks"), [("claude-code", True), ("claude-code", False), ("codex", False), ("opencode", True)]
+    ("host", "with_hooks"),
+    [("claude-code", False), ("codex", False)]
+    + [(host, True) for host in ("claude-code", "opencode", "opencode-2", "pi")],
 )
 def test_read_knows_the_conversation_until_it_is_compacted(client, file, with_hooks):
     client.configure()

@@ -112,3 +112,14 @@ def test_no_file_but_the_clients_copy_is_read(scratch, name, is_read):
 @pytest.mark.parametrize("failed", [True, False])
 def test_savings_are_reckoned_against_the_preview(failed):
     assert [CUT.delivered(failed, size, 10) for size in (20_480, 20_481)] == [20_480, CUT.preview]
+
+
+def test_a_compaction_makes_read_give_the_whole_file_again(scratch):
+    write(scratch.work / "a.txt", text := "a line\n" * 100)
+
+    def is_whole():
+        return text in boundrun("read", "a.txt", env={"COPILOT_AGENT_SESSION_ID": "s"}).stdout
+
+    assert is_whole() and not is_whole()
+    boundrun("hook", "copilot", input=json.dumps({"hook_event_name": "PreCompact", "session_id": "s"}))
+    assert is_whole()
