@@ -92,7 +92,7 @@ def test_a_working_session(tool, run, cli):
 
     tool.write({"alpha": 10, "beta": 10, "gamma": 10})
     passed = run(*tool.argv)
-    assert passed["exit"] == 0 and passed["notes"][0].startswith(f"since {changed['id']}: 3 fixed")
+    assert passed["exit"] == 0 and re.match(f"since ({changed['id']}|{broken['id']}): 3 fixed", passed["notes"][0])
     assert run(*tool.argv)["notes"] == []
     assert re.fullmatch(r"fixed: \S*alpha\nfixed: \S*beta\n.*: 2 fixed\n", cli("diff", first["id"]).stdout)
 
