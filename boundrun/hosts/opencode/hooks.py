@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from boundrun.hosts.events import Stage
+    from boundrun.hosts.events import Reply, Stage
     from boundrun.hosts.payload import Payload
 
 _STAGES: dict[str, Stage] = {
@@ -54,6 +54,11 @@ def _output(text: str) -> dict[str, object]:
     return {"output": text}
 
 
+def _with_copy(path: str | None) -> Reply:
+    """The model may read the client's copy unasked, while `boundrun show` may need the user's approval."""
+    return lambda summary: _output(summary + f"The whole output is also in {path}\n" * bool(path))
+
+
 def _command(payload: Payload) -> Finished | None:
     status = payload.get("output.metadata.exit")
     if not isinstance(status, int):  # it was cut short, which opencode says in the output
@@ -67,7 +72,7 @@ def _command(payload: Payload) -> Finished | None:
         saved_chunks(payload.text("output.metadata.outputPath"))
         if is_saved
         else [payload.text("output.output").encode(errors="replace")],
-        _output,
+        _with_copy(payload.get("output.metadata.outputPath") if is_saved else None),
     )
 
 
@@ -77,6 +82,7 @@ def _command_of_version_2(payload: Payload) -> Finished | None:
     if not isinstance(status, int) or payload.get("output.timeout"):
         return None
     chunks: Iterable[bytes] = [text.encode(errors="replace")]
+    saved = None
     if payload.get("output.truncated"):
         if not (saved := re.search(r"\n\[showing [^\n;]*; full output saved to (.+)\]\Z", text)):
             raise FormatChanged("a cut result does not name its copy")
@@ -84,7 +90,14 @@ def _command_of_version_2(payload: Payload) -> Finished | None:
     elif text == "(no output)":
         chunks = []
     folder = resolved(payload.text("cwd"), payload.get("input.args.workdir"))
-    return Finished(payload.get("input.sessionID"), payload.text("input.args.command"), folder, status, chunks, _output)
+    return Finished(
+        payload.get("input.sessionID"),
+        payload.text("input.args.command"),
+        folder,
+        status,
+        chunks,
+        _with_copy(saved[1] if saved else None),
+    )
 
 
 def _read(payload: Payload) -> FileRead | None:
