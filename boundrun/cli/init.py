@@ -1,7 +1,8 @@
 """Set boundrun up in an agent's client, or take it out again. With no HOST, list the hosts and their state."""
 
 import os
-from argparse import Namespace
+import sys
+from argparse import BooleanOptionalAction, Namespace
 
 from boundrun.base.errors import UsageError, nearest, reason
 from boundrun.base.files import with_tilde
@@ -20,7 +21,7 @@ from boundrun.setup.versions import version_finding
 _EXAMPLES = """\
   boundrun init
   boundrun init {0}
-  boundrun init --all
+  boundrun init --all --allow-show
   boundrun init {1} --dry-run
   boundrun init {1} --project
   boundrun init {2} --remove
@@ -29,6 +30,11 @@ _CREDENTIALS = (
     "Credentials in a command's output are kept, in logs and summaries. "
     "`boundrun config set redact true` masks them in what boundrun prints."
 )
+_SHOW_QUESTION = (
+    "Each summary offers `boundrun show`, which only reads logs. "
+    "Add a rule that lets the agent run it, and nothing else, without asking you? [y/N] "
+)
+_THE_USERS = "here the project's settings are the user's own"
 _NOT_SET_UP = "not set up"
 _FAILED = 2  # as with one host
 
@@ -38,6 +44,9 @@ def parser() -> Parser:
     parser.add_argument("host", nargs="?", metavar="HOST", help=", ".join(HOSTS))
     parser.add_argument("--all", action="store_true", help="each host that is found: on PATH, or by its settings")
     parser.add_argument("--project", action="store_true", help="change the project's settings, not the user's")
+    parser.add_argument(
+        "--allow-show", action=BooleanOptionalAction, help="let `boundrun show` run without approval; a terminal asks"
+    )
     parser.add_argument("--dry-run", action="store_true", help="show the change and make none")
     parser.add_argument("--remove", action="store_true", help="undo the set-up")
     return parser
@@ -60,6 +69,8 @@ def main(arguments: list[str]) -> int:
     target = Target(host_called(args.host), project, args.project)
     if target.setup.without_user_file and not args.project:
         raise UsageError(f"{target.setup.without_user_file}; add --project")
+    if _is_misplaced(target, args.remove):
+        raise UsageError(f"{_THE_USERS}; leave out --project")
     made, notes = _change(target, args)
     notes += [_CREDENTIALS] * (not args.remove)
     if args.json:
@@ -71,6 +82,7 @@ def main(arguments: list[str]) -> int:
 
 def _change(target: Target, args: Namespace) -> tuple[list[Change], list[str]]:
     """The changes, and the notes on them."""
+    show_notes = [] if args.remove else _settle_show(target, args)
     plan = target.plan
     if plan.obstacle and not args.remove:
         raise UsageError(plan.obstacle)
@@ -80,7 +92,30 @@ def _change(target: Target, args: Namespace) -> tuple[list[Change], list[str]]:
         launchers.renew(plan.edits)
     if args.remove:
         return changes.pending, [*plan.removal_notes] if changes.pending else []
-    return changes.pending, [*_version(target.host), *plan.notes]
+    return changes.pending, [*_version(target.host), *plan.notes, *show_notes]
+
+
+def _settle_show(target: Target, args: Namespace) -> list[str]:
+    """Asks at most once, whatever the number of hosts. Returns a note, unless the plan has one."""
+    if not target.setup.show_rule:
+        return [f"No rule for `boundrun show` alone can be added to this {target.scope.name}'s set-up."] * bool(
+            args.allow_show
+        )
+    if not target.could_allow_show:
+        return []
+    if args.allow_show is None and sys.stdin.isatty() and sys.stdout.isatty() and not (args.json or args.dry_run):
+        emit(_SHOW_QUESTION)
+        args.allow_show = sys.stdin.readline().strip().lower() in ("y", "yes")
+    if args.allow_show:
+        target.allow_show()
+    return ["`boundrun show` may need your approval each time; --allow-show allows it alone."] * (
+        args.allow_show is None
+    )
+
+
+def _is_misplaced(target: Target, remove: bool) -> bool:
+    """An earlier release made such a set-up, which can still be removed."""
+    return target.is_the_users and not (remove and os.path.isdir(target.scope.folder))
 
 
 def _all(project: str, args: Namespace) -> int:
@@ -122,6 +157,8 @@ def _why_skipped(target: Target, remove: bool) -> str | None:
     """What is set up counts as found: its client may be gone, or off PATH, and the set-up still needs its upgrade."""
     if target.setup.without_user_file and not target.scope.is_project:
         return "only with --project"
+    if _is_misplaced(target, remove):
+        return _THE_USERS
     if os.path.isdir(target.scope.folder) or target.state()[0] in ("set up", "out of date"):
         return None
     return _NOT_SET_UP if remove else None if is_found(target.host) else "not found"
@@ -178,8 +215,8 @@ def _list(project: str, as_json: bool) -> None:
     rows = []
     for host in map(host_called, HOSTS):
         both = targets(host, project)
-        states = {target.scope.name: target.state()[0] for target in both}
-        rows.append({"host": host.name, "found": is_found(host), "route": both[0].setup.route, "user": None, **states})
+        states = {"user": None, "project": None} | {target.scope.name: target.state()[0] for target in both}
+        rows.append({"host": host.name, "found": is_found(host), "route": both[0].setup.route, **states})
     if as_json:
         emit_json({"hosts": rows})
         return

@@ -125,6 +125,17 @@ Part = (
 
 
 @dataclass(frozen=True)
+class ShowRule:
+    """Allows `boundrun show` alone: an entry of the JSON list at `keys`, or else a file of its own."""
+
+    file: str
+    text: str
+    keys: tuple[str, ...] = ()
+    comment: str = "#"  # starts one in that file
+    caution: str = ""
+
+
+@dataclass(frozen=True)
 class Setup:
     route: str
     project_file: str  # names the launchers, by which a moved project finds its own
@@ -133,3 +144,5 @@ class Setup:
     allow_rules: Callable[[], Iterable[Rule]] = tuple
     hindrances: Callable[[], Iterable[Finding]] = tuple  # settings that keep the host from taking the route
     without_user_file: str | None = None  # why only --project can work
+    show_rule: ShowRule | None = None
+    reaches_linked_trees: bool = False  # the host reads a project's file also in the repository's other work trees

@@ -5,6 +5,7 @@ import shutil
 from functools import cached_property
 
 from boundrun.base.errors import UsageError
+from boundrun.base.project import main_tree_of
 from boundrun.hosts.host import Host
 from boundrun.hosts.parts import (
     EnvFile,
@@ -27,6 +28,7 @@ from boundrun.setup import (
     old_shims,
     plugin,
     prefix,
+    show_rule,
     status_line,
     switches,
     variables,
@@ -37,18 +39,35 @@ from boundrun.setup.scope import scope_in
 
 
 class Target:
-    def __init__(self, host: Host, project: str, is_project: bool) -> None:
+    def __init__(self, host: Host, project: str, is_project: bool, only_looks: bool = False) -> None:
         self.host = host
+        self._is_show_asked_for = False
         self.setup: Setup = host.module("setup").setup(project, is_project)
-        self.scope = scope_in(host.folder(), project, is_project, self.setup.project_file)
+        self.scope = scope_in(host.folder(), project, is_project, self.setup.project_file, only_looks)
+
+    @property
+    def is_the_users(self) -> bool:
+        """Whether this project's settings are the user's own, as in the home folder."""
+        users = Target(self.host, self.scope.project, False) if self.scope.is_project else None
+        return bool(users and not users.setup.without_user_file and users._files() & self._files())
+
+    @property
+    def could_allow_show(self) -> bool:
+        return bool(self.setup.show_rule and not show_rule.is_in_place(self.setup.show_rule))
 
     @property
     def has_route(self) -> bool:
         return not all(isinstance(part, Instructions) for part in self.setup.parts)
 
+    def allow_show(self) -> None:
+        self._is_show_asked_for = True
+        vars(self).pop("plan", None)
+
     @cached_property
     def plan(self) -> Plan:
         plans = [self._plan_of(part) for part in self.setup.parts]
+        if self.setup.show_rule:
+            plans.append(show_rule.plan(self.scope, self.setup.show_rule, self._is_show_asked_for))
         edits: dict[str, Edit] = {}
         for edit in (edit for plan in plans for edit in plan.edits):
             edits[edit.path] = combined(edits[edit.path], edit) if edit.path in edits else edit
@@ -70,6 +89,9 @@ class Target:
         if not changes.is_installed:
             return "not set up", ""
         return ("out of date", changes.pending[0].edit.path) if changes.pending else ("set up", "")
+
+    def _files(self) -> set[str]:
+        return {os.path.realpath(part.file) for part in self.setup.parts if hasattr(part, "file")}
 
     def _plan_of(self, part: Part) -> Plan:
         host, scope = self.host, self.scope
@@ -101,9 +123,12 @@ class Target:
 
 
 def targets(host: Host, project: str) -> list[Target]:
-    """The user's, if the host can have one, and the project's."""
-    both = [Target(host, project, is_project) for is_project in (False, True)]
-    return both[bool(both[0].setup.without_user_file) :]
+    """For looking at: the user's, if the host can have one, and the one that holds in the project, if it is another."""
+    users, own = Target(host, project, False), Target(host, project, True, only_looks=True)
+    if own.setup.reaches_linked_trees and (main := main_tree_of(project)) != project:
+        inherited = Target(host, main, True, only_looks=True)
+        own = inherited if own.state()[0] == "not set up" != inherited.state()[0] else own
+    return [users] * (not users.setup.without_user_file) + [own] * (not own.is_the_users)
 
 
 def is_found(host: Host) -> bool:

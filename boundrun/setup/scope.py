@@ -30,15 +30,18 @@ class Scope:
         return os.path.join(self.folder, *names)
 
 
-def scope_in(host_folder: str, project: str, is_project: bool, project_file: str) -> Scope:
-    """`project_file` is the project's file that names the launchers, by which a moved project finds its own."""
+def scope_in(host_folder: str, project: str, is_project: bool, project_file: str, may_borrow: bool = False) -> Scope:
+    """`project_file` is the project's file that names the launchers, by which a moved project finds its own.
+
+    A copy of that file, as in a linked work tree, works with the original's launchers, which are not for it to change.
+    """
     if not is_project:
         return Scope(project, False, os.path.join(host_folder, "boundrun", "user"))
     text = text_or_empty(os.path.join(project, project_file))
     for folder in scope_folders(host_folder, "project-*"):
         owner = read_receipt(folder).get("project")
         is_named = f"/{os.path.basename(folder)}/" in text
-        if owner == project or (is_named and isinstance(owner, str) and not os.path.exists(owner)):
+        if owner == project or (is_named and isinstance(owner, str) and (may_borrow or not os.path.exists(owner))):
             return Scope(project, True, folder)
     name = "project-" + hashlib.sha256(os.fsencode(project)).hexdigest()[:12]
     return Scope(project, True, os.path.join(host_folder, "boundrun", name))

@@ -34,6 +34,7 @@ class Client:
     full_context = 0  # the reported prompt size at which the client compacts
     shells = ("bash", "zsh")
     allows_substitution = True
+    statuses = (0,)
     least_node, interpreter = 0, ()
 
     def __init__(self, user):
@@ -62,7 +63,7 @@ class Client:
             print(f"--- {name}: {len(result)} characters\n{result[:1500]}")
         if model.errors:
             raise model.errors[0]
-        assert model.conversation.finished and process.returncode == 0, last_words
+        assert model.conversation.finished and process.returncode in self.statuses, last_words
         return model.conversation
 
     def use_shell(self, path):

@@ -83,3 +83,15 @@ def test_the_summary_and_show_work_in_the_sandbox(client):
     assert "Read-only file system" in sent["write"]
     assert_summarised(sent["test"])
     assert LEFT_OUT in sent["show"]
+
+
+def test_a_linked_work_tree_has_the_main_ones_set_up(client):
+    user = client.user
+    client.configure()
+    user.run("git", "add", ".")
+    user.run("git", "-c", "user.name=A", "-c", "user.email=a@example.com", "commit", "-m", "Start")
+    user.run("git", "worktree", "add", user.home / "tree")
+    client.init("--project")
+    user.project = user.home / "tree"
+    assert_summarised(client.converse({"test": Shell("npm test")})["test"])
+    assert "claude-code (project): a failing sample came through" in user.run("boundrun", "doctor", "claude-code")

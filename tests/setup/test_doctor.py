@@ -143,3 +143,43 @@ def test_codex_hooks_that_are_not_trusted_are_named(scratch):
     key = f"{scratch.home}/.codex/hooks.json:pre_tool_use:0:0"
     (scratch.home / ".codex/config.toml").write_text(f'[hooks.state."{key}"]\ntrusted_hash = "sha256:0"\n')
     assert "/hooks" not in boundrun("doctor", "codex").stdout
+
+
+def git(*words):
+    subprocess.run(["git", "-c", "user.name=A", "-c", "user.email=a@example.com", *words], check=True)
+
+
+@pytest.mark.parametrize("place", ["home", "below a repository at home", "a repository of linked settings"])
+def test_the_users_settings_are_not_taken_for_a_projects(scratch, monkeypatch, place):
+    if "linked" in place:
+        for name in (".codex", ".gemini"):
+            (scratch.work / name).mkdir()
+            (scratch.home / name).symlink_to(scratch.work / name)
+    else:
+        monkeypatch.chdir(scratch.home)
+    if "below" in place:
+        git("init", "-q")
+        monkeypatch.chdir(write(scratch.home / "notes/a", "").parent)
+    for host in ("claude-code", "codex", "gemini"):
+        init([host])
+    assert problems() == ""
+    for flags in ([], ["--remove"]):
+        assert "leave out --project" in boundrun("init", "codex", "--project", *flags).stderr
+    row = next(row for row in as_json("init", "--json")["hosts"] if row["host"] == "codex")
+    assert (row["user"], row["project"]) == ("set up", None)
+
+
+def test_a_linked_work_tree_may_use_the_main_ones_launchers_but_not_remove_them(scratch, monkeypatch):
+    hosts = ["claude-code", "codex", "gemini", "opencode"]
+    git("init", "-q")
+    write(scratch.home / ".codex/config.toml", f'projects."{scratch.work}".trust_level = "trusted"\n')
+    for host in hosts:
+        init([host, "--project"])
+    git("add", "--force", ".")
+    git("commit", "-qm", "Share the set-up")
+    git("worktree", "add", "-q", scratch.tmp / "tree")
+    done = boundrun("doctor", cwd=scratch.tmp / "tree")
+    assert done.returncode == 0 and done.stdout.count("(project): a failing sample came through") == len(hosts)
+    assert "trusted project" not in done.stdout
+    boundrun("init", "--all", "--project", "--remove", cwd=scratch.tmp / "tree")
+    assert [row["host"] for row in as_json("init", "--json")["hosts"] if row["project"] == "set up"] == hosts

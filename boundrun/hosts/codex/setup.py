@@ -2,22 +2,23 @@
 
 import itertools
 import os
-import tomllib
 from collections.abc import Iterator
-from typing import Any
 
-from boundrun.base.files import text_or_empty
+from boundrun.base.project import main_tree_of
 from boundrun.hosts.client import Client
 from boundrun.hosts.codex import HOST
+from boundrun.hosts.codex.config import is_trusted
 from boundrun.hosts.codex.permissions import rules_of
 from boundrun.hosts.common_events import TURNS
-from boundrun.hosts.parts import Finding, Hooks, OldShims, Rule, Setup, TomlVariables
+from boundrun.hosts.layers import toml_layer
+from boundrun.hosts.parts import Finding, Hooks, OldShims, Rule, Setup, ShowRule, TomlVariables
 from boundrun.hosts.permissions import Decision
 from boundrun.hosts.rows import table
 
 _VARIABLES = ("shell_environment_policy", "set")
 _PROJECT_FILE = ".codex/config.toml"
 _SHOW_RULE = 'prefix_rule(pattern=["boundrun", "show"], decision="allow")'
+_OUTSIDE = "Codex runs it outside the sandbox, as it does every command that a rule allows."
 _WITHOUT_HOOKS = "no brief is delivered, and no command behind `boundrun --` is held to your rules"
 
 
@@ -39,25 +40,17 @@ def setup(project: str, is_project: bool) -> Setup:
         [*cautions, f"In Codex, run /hooks and trust boundrun's. Until then {_WITHOUT_HOOKS}."],
         lambda: _allow_rules(project),
         lambda: _hindrances(hooks, project if is_project else None),
+        show_rule=ShowRule(os.path.join(folders[is_project], "rules", "boundrun.rules"), _SHOW_RULE, caution=_OUTSIDE),
     )
-
-
-def _users_setting(*keys: str) -> dict[str, Any]:
-    """A table of the user's configuration; empty if there is none."""
-    try:
-        value = tomllib.loads(text_or_empty(HOST.folder("config.toml")))
-    except ValueError:
-        return {}
-    for key in keys:
-        value = table(value.get(key))
-    return value
 
 
 def _hindrances(hooks: str, project: str | None) -> Iterator[Finding]:
     # Only Codex can tell whether the trust still fits the hook's present text.
-    if not any(key.startswith(f"{hooks}:pre_tool_use:") for key in _users_setting("hooks", "state")):
+    files = [hooks, *([os.path.join(main_tree_of(project), ".codex", "hooks.json")] if project else [])]
+    trusted = toml_layer(HOST.folder("config.toml")).get("hooks", "state")
+    if not any(key.startswith(f"{file}:pre_tool_use:") for key in table(trusted) for file in files):
         yield Finding("note", f"the hooks are not all trusted; without them {_WITHOUT_HOOKS}", "run /hooks in Codex")
-    if project and _users_setting("projects", project).get("trust_level") != "trusted":
+    if project and not is_trusted(Client(project)):
         yield Finding("note", f"Codex reads {_PROJECT_FILE} only in a trusted project", "start Codex here and trust it")
 
 

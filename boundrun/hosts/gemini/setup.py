@@ -10,11 +10,18 @@ from boundrun.hosts.gemini import HOST
 from boundrun.hosts.gemini.permissions import policies_of
 from boundrun.hosts.gemini.ways_in import WaysIn
 from boundrun.hosts.inventory import folders_down
-from boundrun.hosts.parts import EnvFile, Finding, Hooks, Rule, Setup
+from boundrun.hosts.parts import EnvFile, Finding, Hooks, Rule, Setup, ShowRule
 from boundrun.hosts.permissions import Decision
 
 EVENTS = {"AfterTool": "run_shell_command"}
 _PROJECT_FILE = ".gemini/settings.json"
+# At the lowest priority, so that each of the user's own policies wins.
+_SHOW_POLICY = """\
+[[rule]]
+toolName = "run_shell_command"
+commandPrefix = "boundrun show"
+decision = "allow"
+priority = 0"""
 
 
 def setup(project: str, is_project: bool) -> Setup:
@@ -26,6 +33,8 @@ def setup(project: str, is_project: bool) -> Setup:
         ["Trust this folder in Gemini CLI, which otherwise ignores the project's hooks."] * is_project,
         lambda: _allow_rules(project),
         lambda: _hindrances(files, project),
+        # It reads no policies of a project's, and an entry in `tools.allowed` would shut out all other commands.
+        show_rule=None if is_project else ShowRule(HOST.folder("policies", "boundrun.toml"), _SHOW_POLICY),
     )
 
 
