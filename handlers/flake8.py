@@ -12,7 +12,7 @@ HANDLER = Handler(
     "lint",
     signature=DIAGNOSTIC,
     command=r"(?:python[\d.]* -m )?flake8\b",
-    noise=r"\d+ +[A-Z]{1,5}\d{3} ",
+    keep=r"\d+ +[A-Z]{1,5}\d{3} ",  # --statistics
     blocks=[
         # With --show-source, the line and a caret follow.
         Block(

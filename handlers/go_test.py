@@ -69,6 +69,7 @@ HANDLER = Handler(
         ),
         Block(_FAIL, then=r"got:$", end=r"--- |FAIL|PASS", detail=r"."),
         Block(r"\s*" + _FAIL, mention=True),
+        Block(r"(?:ok)?\s+\S+\s.*coverage: [\d.]+% of ", severity="content", body=r"(?!)", secondary="."),
         Block(_BENCHMARK, severity="content", opens=r"pkg: "),
     ],
 )

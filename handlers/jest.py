@@ -21,7 +21,7 @@ HANDLER = Handler(
     noise=any_of(
         _SUITE,
         r"\s+(?:[✓√]|○ skipped|✎ todo) ",
-        r"Snapshots: |Time: |Ran all test suites|Snapshot Summary|Summary of all failing tests"
+        r"Snapshots: +\d|Time: {3,}\d|Ran all test suites|Snapshot Summary|Summary of all failing tests"
         r"| › \d+ snapshots? failed\.",
         r"  ● Console$|\s+console\.(?:log|info|debug)$",
         r"\s+Snapshot name: |\s+@@ -\d",

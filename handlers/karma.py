@@ -16,7 +16,7 @@ HANDLER = Handler(
     noise=any_of(
         _EXECUTED + r".* \(0 secs / ",
         _STAMP + r"(?:INFO|DEBUG) \[[^\]]+\]: ",
-        rf"(?:{_BROWSER} )?(?:LOG|INFO|DEBUG): '|\.+$",
+        r"\.+$",
     ),
     library=NOWHERE,
     blocks=[

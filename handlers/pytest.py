@@ -6,7 +6,9 @@ _TOTALS = (
     r"(?:=+ )?(?:\d+ (?:failed|passed|skipped|deselected|xfailed|xpassed|warnings?|errors?|tests?)\b"
     r"|no tests ran).* in [\d.]+ ?s"
 )
-_SECTION = r"={3,} .+ ={3,}$"
+_SECTION = (
+    r"(?=.{80}|=+ (?:test session|FAILURES|ERRORS|short test|warnings summary))={3,} .+ ={3,}$"  # a print is shorter
+)
 _TEST = r"(?P<name>[^\s:]+(?:::[^\s\[]+(?:\[.*?\])?)?)"
 _EXCEPTION = r"[A-Za-z_][\w.]*(?:Error|Exception|Exit|Interrupt|Warning|Failed)\b(?::|$)"
 
@@ -24,16 +26,19 @@ HANDLER = Handler(
         r"TOTAL +\d",
         r"collect(?:ing \.\.\. collect)?ed \d+ items? / ",
         r"Using --randomly-seed",
+        r"SKIPPED \[\d+\] |XFAIL \S+::",  # the reasons, which take a flag
         r"E?\s*\d+ snapshots? failed",
     ),
     noise=any_of(
         _SECTION,
-        r"platform \w+ -- |cachedir: |rootdir: |configfile: |testpaths: |plugins: |benchmark: |asyncio: |timeout",
-        r"hypothesis profile|collect(?:ing|ed) |created: \d|\d+ workers \[|scheduling tests|bringing up nodes|gw\d+ ",
+        r"platform \w+ -- |cachedir: |rootdir: |configfile: |testpaths: |plugins: |benchmark: \d+\.\d+\.\d+ \(",
+        r"asyncio: mode=|timeout: [\d.]+s$|timeout (?:method|func_only): |hypothesis profile",
+        r"collecting(?: \.\.\.| \d+ items?|$)|collected \d+ items?(?:$| /)",
+        r"created: \d+/\d+ workers?|\d+ workers? \[|scheduling tests via|bringing up nodes|gw\d+ [\[IC]",
         r"(?:\S+\.\w+ )?[.FEsxXR]+ *(?:\[ *\d+%\])?$",
         r"(?>\S+?::).* (?:PASSED|SKIPPED|XFAIL|XPASS)\b",
         r"\[gw\d+\] (?:\[ *\d+%\] (?:PASSED|SKIPPED|XFAIL)|\w+ -- Python)",
-        r"[^\s:]+::[^\s\[]+(?:\[.*\])?$|(?:PASSED|SKIPPED|XFAIL) \S|-- Docs: |-+ generated xml file",
+        r"[^\s:]+::[^\s\[]+(?:\[.*\])?$|PASSED \S|-- Docs: |-+ generated xml file",
         r"[^\s:]+\.py(?::\d+|: \d+ warnings?)$",
         r"Hint: make sure your test modules|Traceback:$|E\s+(?:Use -v|Full diff:|\.\.\.Full output truncated)",
     ),

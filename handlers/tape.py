@@ -15,7 +15,7 @@ HANDLER = Handler(
     "test",
     signature=any_of(_COUNTS, _OPERATOR, r"ok \d+ should be (?:strictly|deeply|loosely) eq"),
     totals=_COUNTS,
-    roll=r"(?P<started>#) (?:SKIP )?(?P<name>.+)",
+    roll=r"(?P<started>#) (?!tests \d+$|ok$)(?:SKIP )?(?P<name>.+)",
     library=NOWHERE,
     blocks=[
         # Most headings are only the assertion's title. What went wrong is then the comparison.

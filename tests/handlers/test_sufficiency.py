@@ -162,3 +162,30 @@ def test_many_failures_of_tape_keep_their_values_and_each_frame_once():
     shown = summary(output.replace(failure, "".join(many)), 1)
     assert "shipping: 0," in shown and "shipping: 495," in shown and "39 more failures" not in shown
     assert shown.count("cart.test.js:9:5") == 1 and "# cart reads the postcode" not in shown
+
+
+@pytest.mark.parametrize(
+    ("sample", "above", "printed"),
+    [
+        ("pytest/fail", "tests/test_", "=== before the discount ==="),
+        ("pytest/fail", "tests/test_", "timeout was 30, collected 12 rows"),
+        ("pytest/fail", "tests/test_", "collected 12 rows"),
+        ("jest/fail", "Test Suites:", "Time: 12 of 30 seconds used"),
+        ("go_test/pass-verbose", "--- PASS: TestBatch", "    batch_test.go:9: the batch holds 7"),
+        ("googletest/pass", "[       OK ]", "the batch holds 7"),
+        ("vitest/pass", "\x1b[2m Test Files", "stdout | cart.test.js > sums\nthe batch holds 7"),
+        ("gradle/pass", "BUILD SUCCESSFUL", "CartTest > sums STANDARD_OUT\n    the batch holds 7"),
+    ],
+)
+def test_a_print_is_no_noise(sample, above, printed):
+    output = (SAMPLES / sample / "output.log").read_text()
+    assert f"\n{above}" in output
+    shown = summary(output.replace(f"\n{above}", f"\n{printed}\n{above}", 1), int("fail" in sample))
+    assert printed.split("\n")[-1] in shown
+
+
+def test_a_short_run_of_tape_keeps_the_titles_of_its_tests():
+    titles = [f"# sums {word} {n} times" for word in ("tea", "mugs", "pots") for n in range(12)]
+    output = "".join(f"{title}\n" + "ok 1 should be strictly equal\n" * 4 for title in titles)
+    shown = summary(f"TAP version 13\n{output}{TAPE_TOTALS}", 0)
+    assert all(title in shown for title in titles) and "strictly equal" not in shown

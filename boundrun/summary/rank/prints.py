@@ -81,9 +81,11 @@ def add_roll(reading: Reading, ranking: Ranking, is_verbose: bool) -> None:
         *reading.loose.indexes,
         *(index for index, one in tools.claimed.items() if one.severity == "noise"),
     )
+    rolls = (set(reading.lines.where(one.test(one.roll))) - tools.totals.keys() for one in tools.handlers if one.roll)
+    declared = next(filter(None, rolls), None)
     roll = []
     for index in sorted(set(quiet)):
-        if lexicon.says_passed(texts[index]) and " RUN " not in texts[index][:12]:
+        if index in declared if declared else lexicon.says_passed(texts[index]) and " RUN " not in texts[index][:12]:
             roll.append(index)
             if len(roll) > (_ROLL if is_verbose else _ROLL // 2):
                 return
