@@ -83,8 +83,8 @@ def test_a_crash_before_any_test_has_its_place_and_no_coverage(source):
 
 def test_the_names_of_nested_tape_tests_are_no_alarms():
     nested = "# throws an error when the limit is exceeded\n# with an overflow\nok 100 throws\n"
-    shown = summary(TAPE + nested + TAPE_TOTALS, 0)
-    assert "# pass  99" in shown and "throws an error" not in shown
+    result = boundrun.summarize(TAPE + nested + TAPE_TOTALS, exit=0)
+    assert "# pass  99" in result.summary and result.causes == []
 
 
 def test_every_doctest_keeps_its_example_and_both_values(tmp_path):
