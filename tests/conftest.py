@@ -1,6 +1,7 @@
 """Every test gets a home, a store and a working folder of its own, and a clean environment."""
 
 import os
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -24,6 +25,8 @@ def scratch(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HOME", str(places.home))
     monkeypatch.setenv("BOUNDRUN_HOME", str(places.state))
     monkeypatch.setenv("TMPDIR", str(places.tmp))
+    if sys.platform == "darwin":  # or the stores searched would include that of the developer's own sandbox
+        monkeypatch.setenv("CLAUDE_CODE_TMPDIR", str(places.tmp))
     monkeypatch.setenv("LANG", "C.UTF-8")
     monkeypatch.chdir(places.work)
     return places

@@ -18,15 +18,19 @@ class Signs:
     """By which a command knows its host.
 
     `mark` and `conversation` are variables. When one agent has started another, the highest `depth` is taken for the
-    inner one. `sandbox` is a folder under TMPDIR into which the host's sandbox moves TMPDIR.
+    inner one. `sandbox` is a folder into which the host's sandbox moves TMPDIR, and the variable `sandbox_base` may say
+    where that lies.
     """
 
-    def __init__(self, mark: str = "", conversation: str = "", depth: int = 0, sandbox: str = "") -> None:
-        self.mark, self.conversation, self.depth, self.sandbox = mark, conversation, depth, sandbox
+    def __init__(
+        self, mark: str = "", conversation: str = "", depth: int = 0, sandbox: str = "", sandbox_base: str = ""
+    ) -> None:
+        self.mark, self.conversation, self.depth = mark, conversation, depth
+        self.sandbox, self.sandbox_base = sandbox, sandbox_base
 
 
 HOSTS = {
-    "claude-code": Signs("CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_SESSION_ID", 1, sandbox="claude-{uid}"),
+    "claude-code": Signs("CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_SESSION_ID", 1, "claude-{uid}", "CLAUDE_CODE_TMPDIR"),
     "codex": Signs("CODEX_THREAD_ID", "CODEX_THREAD_ID", 4),
     "gemini": Signs("GEMINI_CLI"),
     "opencode": Signs("OPENCODE", OUR_VARIABLE, 2),

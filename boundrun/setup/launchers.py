@@ -16,6 +16,7 @@ from boundrun.hosts.host import Host
 from boundrun.setup.edits import SIGNATURE, Edit, whole_file
 from boundrun.setup.scope import Scope
 
+SH = "/bin/sh"
 # Arguments: LC_CTYPE as it was before Python set it, the host, the program, and the program's argv.
 _SHIM = """\
 import os, sys
@@ -66,7 +67,7 @@ fi
 """
 
 
-def prefix(path: str, host: Host, chained: str, is_in_use: bool) -> Edit:
+def prefix(path: str, host: Host, chained: str, is_in_use: bool, interpreter: str = SH) -> Edit:
     """`chained` is the shell words of someone else's prefix, or "". A prefix in use is disarmed, not deleted."""
     shell = host.module("shell")
     if chained:
@@ -80,7 +81,7 @@ case ${{{shell.AGENT_VARIABLE}-}} in
 esac
 exec "$@"
 """
-    edit = whole_file(path, _head() + body, 0o755)
+    edit = whole_file(path, _head(interpreter) + body, 0o755)
     return replace(edit, strip=lambda text: re.sub("(?m)^_br_python=.*", "_br_python=", text)) if is_in_use else edit
 
 
@@ -119,9 +120,9 @@ def start_shim(host: str, words: str) -> str:
     return f'exec "$_br_python" -E -P -c {quote(_SHIM)} "${{LC_CTYPE-}}" {host} {words}'
 
 
-def _head() -> str:
+def _head(interpreter: str = SH) -> str:
     return f"""\
-#!/bin/sh
+#!{interpreter}
 # {SIGNATURE}. The host's settings name this file: take it out with --remove, not by hand.
 {usable()}"""
 

@@ -8,11 +8,15 @@ from boundrun.base import jsonc
 from boundrun.base.files import text_or_empty, with_tilde
 from boundrun.hosts.host import Host
 from boundrun.hosts.parts import Finding, Prefix
+from boundrun.hosts.rows import table
 from boundrun.setup import launchers
 from boundrun.setup.edits import SIGNATURE, Edit, Plan, whole_file
 from boundrun.setup.scope import Scope, names_launcher
 
 LAUNCHER = "shell-prefix"
+_PROTECTED = ("/bin/", "/sbin/", "/usr/bin/", "/System/")  # macOS starts a program from here without DYLD_* variables
+_READING_NO_FILE = {"bash": "--posix", "zsh": "-f"}
+_OWN_SHELL = "The shell prefix runs in {}, which keeps your DYLD_* variables. If you uninstall that, run init again."
 
 
 def plan(host: Host, scope: Scope, part: Prefix) -> Plan:
@@ -22,6 +26,7 @@ def plan(host: Host, scope: Scope, part: Prefix) -> Plan:
     recorded = _chain_of(present)
     replaced = recorded.get("replaced") if _is_ours(present) else present
     chained = replaced if replaced is not None else _inherited(part, weaker, recorded.get("inherited"))
+    interpreter = _interpreter(launcher, part)
     is_in_use = os.environ.get(part.variable) == launcher
 
     def strip(text: str) -> str:
@@ -35,10 +40,11 @@ def plan(host: Host, scope: Scope, part: Prefix) -> Plan:
     made = Plan(
         [
             whole_file(scope.own("chain.json"), json.dumps(chain) + "\n" if chained or replaced is not None else None),
-            launchers.prefix(launcher, host, _shell_words(chained, part.cut_at), is_in_use),
+            launchers.prefix(launcher, host, _shell_words(chained, part.cut_at), is_in_use, interpreter),
             Edit(part.file, lambda text: jsonc.put(text, keys, launcher), strip, 0o600),
         ],
-        [f"Your shell prefix still runs, inside boundrun's: {chained}"] * bool(chained),
+        [f"Your shell prefix still runs, inside boundrun's: {chained}"] * bool(chained)
+        + [_OWN_SHELL.format(interpreter.split()[0])] * (interpreter != launchers.SH),
         [
             f"This session still starts {with_tilde(launcher)}, so it stays and now only runs the command. "
             f"Restart {host.title}; another --remove then deletes it."
@@ -55,6 +61,19 @@ def plan(host: Host, scope: Scope, part: Prefix) -> Plan:
             Finding("problem", message, f"run `boundrun init {host.name} --project`, which chains it")
         ]
     return made
+
+
+def _interpreter(launcher: str, part: Prefix) -> str:
+    """sh, unless that would drop variables which the user's own shell keeps. Then that shell, as long as it exists."""
+    present = text_or_empty(launcher).partition("\n")[0].removeprefix("#!")
+    if present != launchers.SH and os.path.isfile(present.partition(" ")[0]):
+        return present
+    names = [*os.environ, *(name for path in part.files for name in table(jsonc.peek(path, ("env",))))]
+    shell = os.environ.get("SHELL", "")
+    flag = _READING_NO_FILE.get(os.path.basename(shell))
+    is_usable = flag and os.path.isabs(shell) and os.path.isfile(shell) and shell.split() == [shell]
+    is_better = not os.path.realpath(shell).startswith(_PROTECTED) and any(name.startswith("DYLD_") for name in names)
+    return f"{shell} {flag}" if is_usable and is_better else launchers.SH
 
 
 def _is_ours(prefix: object) -> bool:

@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from boundrun import store
+from boundrun.store import find
 from support import DEADLINE_S, as_json, boundrun, latest_log, sh, started, until_exists, wait_for
 
 FAILING = sh("echo 'src/a.c:3:1: error: no such name'; exit 3")
@@ -203,3 +205,26 @@ def test_store_in_the_sandboxes_own_folder_is_found(scratch):
     (scratch.tmp / SANDBOX).mkdir(mode=0o755)
     inside = run("true", env={"TMPDIR": str(scratch.tmp / SANDBOX)})["id"]
     assert kept() == [inside]
+
+
+def test_inside_the_sandbox_the_store_outside_is_found(scratch):
+    scratch.state.touch()
+    (scratch.tmp / SANDBOX).mkdir(mode=0o755)
+    outside = run("echo", "outside")["id"]
+    assert boundrun("show", outside, "--raw", env={"TMPDIR": f"{scratch.tmp / SANDBOX}/"}).stdout == "outside\n"
+
+
+@pytest.mark.parametrize("is_moved", [False, True], ids=["in /tmp", "by the host's variable"])
+def test_as_on_macos_where_the_sandboxes_folder_is_not_under_the_users(scratch, monkeypatch, is_moved):
+    scratch.state.touch()
+    shared, users = scratch.home / "tmp", scratch.tmp
+    (shared / SANDBOX).mkdir(mode=0o700, parents=True)
+    made = {run("true", env={"TMPDIR": str(folder)})["id"] for folder in (shared / SANDBOX, users)}
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(os, "confstr", {65537: f"{users}/"}.get)
+    monkeypatch.setattr(store, "_SHARED_ON_MACOS", str(scratch.work if is_moved else shared))
+    monkeypatch.setenv("CLAUDE_CODE_TMPDIR", str(shared) * is_moved)
+    for folder in (shared / SANDBOX, users):
+        monkeypatch.setenv("TMPDIR", str(folder))
+        assert len(store.searched_folders()) == 3
+        assert {record.id for record in map(find.with_id, made) if record} == made
