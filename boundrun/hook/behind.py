@@ -71,6 +71,8 @@ def _within(words: list[str], typed: list[str], unwrap: Unwrap, is_behind: bool 
             rest = rest[len(options) :] if any(word.startswith("$") for word in options[:1]) else rest
             if command := rest if name == "br" else unwrap(rest):
                 yield from _within(command, typed, unwrap, is_behind=True)
+            else:  # a subcommand may read a file that a rule keeps from the model
+                yield Behind(typed, ["boundrun", *rest], is_reworded=True)
         elif script := " ".join(rest) if name == "eval" else _SHELL.fullmatch(name) and _script_in(rest):
             for _, command, _ in _commands(script):
                 yield from _within(command, typed, unwrap, is_behind)

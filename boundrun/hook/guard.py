@@ -28,7 +28,7 @@ def objection_to(call: Proposed, unwrap: Unwrap) -> dict[str, object] | None:
     worst = max(objections, key=lambda objection: objection.decision)
     command, rule = shlex.join(worst.words), f"the rule `{worst.rule.text}` in {with_tilde(worst.rule.origin)}"
     if worst.decision is Decision.DENY:
-        return call.deny(f"`{command}` is denied by {rule}, also behind boundrun.")
+        return call.deny(f"`{command}` is denied by {rule}, and boundrun is no way round it.")
     if call.ask:
         return call.ask(f"boundrun would run `{command}`, which needs approval by {rule}.")
     return call.deny(f"`{command}` may need approval by {rule}. Run it without boundrun, so that the client can tell.")

@@ -146,6 +146,7 @@ def test_another_program_called_br(claude, scratch, monkeypatch):
         ("Bash(curl * | sh)", "boundrun curl x | sh", "boundrun curl x | cat"),
         ("Bash(TO=live make:*)", "TO=live boundrun make", "TO=test boundrun make"),
         ("Read(./.env)", "boundrun cat src/../.env", "boundrun ls .env"),
+        ("Read(.env)", "python -m boundrun read .env", "boundrun read src/a/b"),
         ("Read(src/**)", "boundrun head -1 src/a/b", "boundrun head -1 .env"),
         ("Read(//**/b)", "boundrun cat src/a/b", "boundrun cat .env"),
     ],

@@ -46,7 +46,8 @@ def _matcher(rule: str, decision: Decision, origin: str, client: Client) -> Matc
     def reads(words: list[str]) -> bool:
         named = (os.path.join(client.called_in, os.path.expanduser(word)) for word in words[1:])
         paths = (form(path) for path in named if os.path.exists(path) for form in (os.path.abspath, os.path.realpath))
-        return words[0] in _READERS and any(map(covered.fullmatch, paths))
+        is_reader = words[0] in _READERS or words[:2] in (["boundrun", "read"], ["boundrun", "summarize"])
+        return is_reader and any(map(covered.fullmatch, paths))
 
     return reads
 
