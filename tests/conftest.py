@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -10,6 +11,18 @@ from support import boundrun
 
 # A list of what stays, since a list of what goes would miss the next agent client's variables.
 _KEPT = ("PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "PYTEST_", "COVERAGE_")
+_KEPT += ("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "WINE")
+_HERE = Path(__file__).parent
+# The other tests give boundrun sh scripts, signals or terminals. tests/windows has their counterparts.
+_ALSO_ON_WINDOWS = ()
+
+
+def pytest_ignore_collect(collection_path):
+    name = collection_path.relative_to(_HERE).as_posix() if _HERE in collection_path.parents else ""
+    if not collection_path.match("test_*.py"):
+        return None
+    applies = name.startswith(("windows/", *_ALSO_ON_WINDOWS)) if sys.platform == "win32" else "windows/" not in name
+    return None if applies or not name else True
 
 
 @pytest.fixture(autouse=True)
@@ -28,6 +41,11 @@ def scratch(tmp_path_factory, monkeypatch):
     if sys.platform == "darwin":  # or the stores searched would include that of the developer's own sandbox
         monkeypatch.setenv("CLAUDE_CODE_TMPDIR", str(places.tmp))
     monkeypatch.setenv("LANG", "C.UTF-8")
+    if sys.platform == "win32":
+        monkeypatch.setenv("USERPROFILE", str(places.home))
+        monkeypatch.setenv("LOCALAPPDATA", str(places.home / "AppData" / "Local"))
+        monkeypatch.setenv("APPDATA", str(places.home / "AppData" / "Roaming"))
+        monkeypatch.setenv("TEMP", str(places.tmp))
     monkeypatch.chdir(places.work)
     return places
 

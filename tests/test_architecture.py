@@ -62,7 +62,7 @@ def test_the_page_has_one_row_a_folder():
 
 def test_the_tests_mirror_the_folders():
     folders = {path.parent.name for path in (ROOT / "tests").glob("*/test_*.py")}
-    assert folders - {"clients", "release"} == PARTS - {"api"}
+    assert folders - {"clients", "release", "windows"} == PARTS - {"api"}
 
 
 def test_a_folder_imports_only_folders_below_it():

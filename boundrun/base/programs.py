@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+from boundrun.base.shell import program_name
 
 # They read lines and print some of them, or something about them.
 FILTERS = (
@@ -32,9 +32,9 @@ _LASTING = ("dev", "start", "serve", "server", "watch", "preview", "runserver", 
 
 def started_by(words: list[str]) -> list[str]:
     """The words of the program that does the work, without `timeout 60`, `env A=1` and the like before it."""
-    while words and os.path.basename(words[0]) in _STARTERS and (rest := _after_options(words[1:])):
+    while words and program_name(words[0]) in _STARTERS and (rest := _after_options(words[1:])):
         words = rest
-    return words and [os.path.basename(words[0]), *words[1:]]
+    return words and [program_name(words[0]), *words[1:]]
 
 
 def _after_options(words: list[str]) -> list[str]:

@@ -30,12 +30,18 @@ class Command:
 
     @property
     def program(self) -> str:
-        return os.path.basename(self.words[0]) if self.words else ""
+        return program_name(self.words[0]) if self.words else ""
+
+
+def program_name(word: str) -> str:
+    """Without its folder, and without the ending that it has on Windows."""
+    name = os.path.basename(word)
+    return name[:-4] if name[-4:].lower() in (".exe", ".cmd", ".bat") else name
 
 
 def is_script(argv: list[str]) -> bool:
     """Whether it is `sh -c SCRIPT`."""
-    return len(argv) == 3 and os.path.basename(argv[0]) in _SHELLS and argv[1] in ("-c", "-lc")
+    return len(argv) == 3 and program_name(argv[0]) in _SHELLS and argv[1] in ("-c", "-lc")
 
 
 def commands_of(argv: list[str]) -> list[Command]:

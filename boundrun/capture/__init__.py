@@ -5,14 +5,24 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     if sys.platform == "win32":
-        from boundrun.capture.windows.ancestry import goes_to_a_file, is_diverted, writes_to_the_caller_of
+        from boundrun.capture.windows.ancestry import (
+            goes_to_a_file,
+            is_diverted,
+            may_have_had_children,
+            writes_to_the_caller_of,
+        )
         from boundrun.capture.windows.probe import Probe
         from boundrun.capture.windows.prompt import is_prompting
         from boundrun.capture.windows.signals import Signals, die_of
         from boundrun.capture.windows.spawn import explain_failure, prepare_standard_streams, spawn
         from boundrun.capture.windows.supervise import Supervisor
     else:
-        from boundrun.capture.posix.ancestry import goes_to_a_file, is_diverted, writes_to_the_caller_of
+        from boundrun.capture.posix.ancestry import (
+            goes_to_a_file,
+            is_diverted,
+            may_have_had_children,
+            writes_to_the_caller_of,
+        )
         from boundrun.capture.posix.probe import Probe
         from boundrun.capture.posix.prompt import is_prompting
         from boundrun.capture.posix.signals import Signals, die_of
@@ -20,7 +30,7 @@ if TYPE_CHECKING:
         from boundrun.capture.posix.supervise import Supervisor
 else:
     _MODULES = {
-        "ancestry": ("goes_to_a_file", "is_diverted", "writes_to_the_caller_of"),
+        "ancestry": ("goes_to_a_file", "is_diverted", "may_have_had_children", "writes_to_the_caller_of"),
         "probe": ("Probe",),
         "prompt": ("is_prompting",),
         "signals": ("Signals", "die_of"),
@@ -46,6 +56,7 @@ __all__ = [
     "goes_to_a_file",
     "is_diverted",
     "is_prompting",
+    "may_have_had_children",
     "prepare_standard_streams",
     "spawn",
     "writes_to_the_caller_of",

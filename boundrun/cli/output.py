@@ -72,14 +72,12 @@ def emit_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
 def page(texts: Iterable[bytes]) -> None:
     import shutil
     import subprocess
-    from contextlib import suppress
 
-    pager = os.environ.get("PAGER") or ("less" if shutil.which("less") else "cat")
+    if not (pager := os.environ.get("PAGER") or (shutil.which("less") and "less")):
+        all(map(emit, texts))
+        return
     # The user's own PAGER is a shell command by convention; the log reaches it only as input.
-    with (
-        suppress(BrokenPipeError),
-        subprocess.Popen(pager, shell=True, stdin=subprocess.PIPE, env={"LESS": "FX", **os.environ}) as process,
-    ):
-        for text in texts:
-            assert process.stdin
-            Printed.bytes += process.stdin.write(text)
+    with subprocess.Popen(pager, shell=True, stdin=subprocess.PIPE, env={"LESS": "FX", **os.environ}) as process:
+        assert process.stdin
+        fd = process.stdin.fileno()
+        all(emit(text, fd) for text in texts)

@@ -89,8 +89,9 @@ def untouched_between(project: str, runs: list[Record]) -> bool:
             below[:] = [name for name in below if name != ".git" and os.path.join(folder, name) not in ours]
             for name in names:
                 with suppress(OSError):
-                    written = os.stat(os.path.join(folder, name)).st_ctime
-                    if any(start <= written <= end for start, end in pauses) and "__pycache__" not in folder:
+                    status = os.stat(os.path.join(folder, name))
+                    times = (status.st_ctime, status.st_mtime)  # on Windows, the first is when the file was made
+                    if any(start <= at <= end for at in times for start, end in pauses) and "__pycache__" not in folder:
                         return False
             if time.monotonic() > deadline:
                 return False

@@ -6,7 +6,7 @@ from boundrun.hosts import HOSTS, host_called
 
 
 def transcript_of(host: str | None, conversation: str) -> str | None:
-    if not host or host not in HOSTS or not host_called(host).has("locate") or os.sep in conversation:
+    if not host or host not in HOSTS or not host_called(host).has("locate") or os.path.dirname(conversation):
         return None
     path: str | None = host_called(host).module("locate").transcript_of(conversation)
     return path

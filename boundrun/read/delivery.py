@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import psutil
 
 from boundrun.base.shell import commands_of, is_script
+from boundrun.capture import may_have_had_children
 from boundrun.hosts import host_called
 from boundrun.hosts.rows import parse
 
@@ -23,7 +24,7 @@ def is_all_of_its_call(conversation: str) -> bool:
         argv = callers[0].cmdline() if callers else []
     except psutil.Error:
         return False
-    if _has_had_children():  # a shell ran other commands, and then became this process
+    if may_have_had_children():  # a shell ran other commands, and then became this process
         return False
     printing = [command for command in commands_of(argv) if command.program not in _SILENT]
     return not callers or (len(callers) == 1 and is_script(argv) and len(printing) == 1)
@@ -46,12 +47,6 @@ def _is_in(process: psutil.Process, conversation: str) -> bool:
         return conversation in process.environ().values()
     except psutil.AccessDenied:  # another user's
         return False
-
-
-def _has_had_children() -> bool:
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt > 0
 
 
 def _dense(text: str) -> str:

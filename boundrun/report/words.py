@@ -29,7 +29,7 @@ def label(text: str, most: int = 160, inside: str = "") -> str:
     start, end = map(redacted, cut.groups() if cut else (text, ""))
     if was_cut:
         start = _UNFINISHED_WORD.sub("", start)
-    start = printable(without_home(start.removeprefix(f"{inside}/") if inside else start))
+    start = printable(without_home(start.removeprefix(inside + os.sep) if inside else start))
     if not was_cut:
         if len(start) <= most:
             return start
@@ -50,9 +50,10 @@ def without_home(text: str) -> str:
 def _spellings_of(home: str) -> list[re.Pattern[str]]:
     patterns = []
     for path in sorted({home.rstrip("/"), os.path.realpath(home).rstrip("/")} - {""}, key=len, reverse=True):
-        plain = "|".join(re.escape(one) for one in (path, quote(path), quote(path, safe="")))
-        patterns.append(rf"(?:(?<![\w/.-])|(?<=://)|(?<=\s-\w))(?:{plain})(?![\w-]|\.\w)")
-        patterns.append(rf"(?<=/){re.sub(r'[^A-Za-z0-9]', '-', path)}(?![A-Za-z0-9])")
+        forms = dict.fromkeys([path, path.replace("\\", "/"), path.replace("\\", "\\\\")])  # Windows', also in JSON
+        plain = "|".join(re.escape(one) for one in (*forms, *map(quote, forms), quote(path, safe="")))
+        patterns.append(rf"(?:(?<![\w/.-])|(?<=://)|(?<=:///)|(?<=\s-\w))(?:{plain})(?![\w-]|\.\w)")
+        patterns.append(rf"(?<=[/\\]){re.sub(r'[^A-Za-z0-9]', '-', path)}(?![A-Za-z0-9])")
     return [re.compile(pattern) for pattern in patterns]
 
 

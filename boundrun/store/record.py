@@ -6,7 +6,7 @@ import os
 
 from boundrun.base import files, jsontext, system
 from boundrun.base.errors import UsageError
-from boundrun.base.shell import commands_of
+from boundrun.base.shell import commands_of, program_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ class Record:
         program, *arguments = printing[0].words if printing else self.argv or ["log"]
         is_hidden = any(hint in "".join(arguments[:1]) for hint in _BEFORE_A_SECRET)
         plain = [word for word in arguments[: 2 - is_hidden] if word.isalpha() and word.islower() and len(word) <= 12]
-        return " ".join([*os.path.basename(program)[:40].split(), *plain])
+        return " ".join([*program_name(program)[:40].split(), *plain])
 
     def masked(self) -> Record:
         """A copy that may be printed under `redact`. An earlier release put any name into the log's."""

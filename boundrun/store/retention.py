@@ -91,7 +91,7 @@ def _delete(record: Record, *other_journals: str) -> None:
 
 def _remove_files(record: Record) -> None:
     try:
-        os.unlink(record.log)
+        files.remove(record.log)
     except OSError:  # its log_dir is gone or read-only by now, which must not hold up the runs behind it
         pass
     _remove_record(record.root, record.id)
@@ -113,17 +113,21 @@ def _remove_damaged(root: str, run_ids: list[str], oldest_kept: float) -> None:
 
 
 def _remove_left_by_kills(root: str) -> None:
-    """Drafts that never replaced their file, and records that were claimed but never written."""
+    """Drafts that never replaced their file, records that were never written, and what could only be emptied."""
     from glob import escape, glob
 
     drafts = [f"{folder}/*.{'[0-9a-f]' * 8}.tmp" for folder in ("runs", "index")]
-    for pattern in (*drafts, "runs/?????.json"):
+    for pattern in (*drafts, "runs/?????.json", f"logs/{'[0-9]' * 8}-*-?????.log"):
         for path in glob(os.path.join(escape(root), pattern)):
             try:
                 status = os.lstat(path)
             except OSError:  # another boundrun was quicker
                 continue
-            unused = pattern in drafts or not (status.st_size or _logs_of(root, os.path.basename(path)[:-5]))
+            run_id = os.path.splitext(path)[0][-5:]
+            is_record = path.endswith(".json")
+            unused = pattern in drafts or not (
+                status.st_size or (_logs_of(root, run_id) if is_record else os.path.lexists(record_path(root, run_id)))
+            )
             if unused and status.st_mtime < time.time() - _SETTLED_S:
                 files.remove(path)
 

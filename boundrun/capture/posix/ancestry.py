@@ -65,3 +65,9 @@ def goes_to_a_file() -> bool:
     """Whether stdout is a file or the null device."""
     status = os.fstat(1)
     return stat.S_ISREG(status.st_mode) or os.path.samestat(status, os.stat(os.devnull))
+
+
+def may_have_had_children() -> bool:
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt > 0

@@ -22,3 +22,8 @@ def goes_to_a_file() -> bool:
 
 def _goes_nowhere() -> bool:
     return stat.S_ISCHR(os.fstat(1).st_mode) and not is_terminal(1)
+
+
+def may_have_had_children() -> bool:
+    """The shell that started us, that is: Git Bash leaves no trace of what else it ran."""
+    return True

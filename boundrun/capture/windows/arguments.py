@@ -14,7 +14,7 @@ assert sys.platform == "win32"
 
 _LONGEST_BATCH_LINE = 8191
 _PLAIN = re.compile(r"[\w#$*+\-./:?@\\~]+")
-_ACTIVE = re.compile(r"[&|<>^!%]")  # cmd.exe acts on these wherever a batch file uses them outside quotes
+_ACTIVE = re.compile(r"[&|<>^!]")  # cmd.exe acts on these wherever a batch file uses them outside quotes
 _OWN_WORDS = re.compile(r"(?i)(?<![\w.-])(?:set|call|for|if)(?![\w.-])")
 
 
@@ -35,15 +35,15 @@ def for_batch_file(path: str, arguments: list[str]) -> str:
     line = " ".join([f'"{path}"', *(word if _PLAIN.fullmatch(word) else f'"{word}"' for word in arguments)])
     line = f'cmd.exe /d /e:on /v:off /s /c "{line}"'
     if why := _harm(path, arguments, line):
-        raise OSError(errno.EINVAL, f"it is a batch file, and {why}")
+        raise OSError(errno.EINVAL, f"it is a batch file, and {why}. With `cmd /c` before it, cmd.exe's rules apply")
     return line
 
 
 def _harm(path: str, arguments: list[str], line: str) -> str:
     if len(line) > _LONGEST_BATCH_LINE:
         return f"cmd.exe takes a line of at most {_LONGEST_BATCH_LINE:,} characters"
-    if line.count("%") > 1:
-        return "cmd.exe would read what stands between two % as a variable"
+    if "%" in line:
+        return "cmd.exe may take the % in its path or arguments for the start of a variable"
     for place, word in enumerate(arguments, 1):
         if re.search(r'["\r\n\x1a]', word):
             return f"cmd.exe cannot pass on the double quote or line break in argument {place}"

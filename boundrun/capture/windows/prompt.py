@@ -8,7 +8,7 @@ _ECHO = 0x4
 def is_prompting(terminal: int) -> bool:
     """A password prompt, an editor and a menu all turn the echo off."""
     try:
-        with open("CONIN$", "r+b", buffering=0) as keyboard:
+        with open("CONIN$", "rb", buffering=0) as keyboard:
             mode = console_mode(keyboard.fileno())
     except OSError:
         return False

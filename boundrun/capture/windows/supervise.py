@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from boundrun.base.shell import program_name
 from boundrun.capture.sink import Sink
 from boundrun.capture.supervise import TIMED_OUT, Loop
 from boundrun.capture.windows import crashes
@@ -43,34 +44,32 @@ class Supervisor(Loop):
 
     def _spare_the_question(self) -> None:
         """After Ctrl-C, cmd.exe asks whether to end the batch file, and the question is hidden in our pipe."""
-        import psutil
-
         now = time.monotonic()
         self._next_look = max(self._next_look or now + _QUESTION_S, self._last_output + _QUESTION_S)
         if now >= self._next_look:
             self._next_look = None
-            with suppress(psutil.Error):
-                if {process.name().lower() for process in self._members()} - {"conhost.exe"} == {"cmd.exe"}:
-                    self._child.job.end(crashes.INTERRUPTED)
+            if set(self._members().values()) == {"cmd"}:
+                self._child.job.end(crashes.INTERRUPTED)
 
     def _end_tree(self) -> str:
         """At once: Windows has no request to end that could be sent to these processes alone."""
         from boundrun.capture.members import describe
 
-        description = describe(self._members())
+        description = describe(list(self._members()))
         self._child.job.end(TIMED_OUT)
         self._gives_up_at = time.monotonic() + _GIVE_UP_S
         return description
 
-    def _members(self) -> list[psutil.Process]:
+    def _members(self) -> dict[psutil.Process, str]:
+        """Each with its program, the oldest first, and without the host of a hidden console."""
         import psutil
 
-        born = {}
+        found = []
         for pid in self._child.job.members():
-            with suppress(psutil.Error):
+            with suppress(psutil.Error, OSError, IndexError):
                 process = psutil.Process(pid)
-                born[process] = process.create_time()
-        return sorted(born, key=born.__getitem__)
+                found.append((process.create_time(), pid, process, program_name(process.cmdline()[0]).lower()))
+        return {process: name for _, _, process, name in sorted(found) if name != "conhost"}
 
     def _release(self) -> tuple[int, str | None]:
         self._outcome.received = self._signals.received
