@@ -40,6 +40,11 @@ def _is_text(block: object) -> bool:
     return isinstance(block, dict) and block.get("type") == "text" and isinstance(block.get("text"), str)
 
 
+def line_naming(copy: str | None) -> str:
+    """Follows a summary. The model may read the client's copy unasked, while `boundrun show` may need approval."""
+    return f"The whole output is also in {copy}\n" if copy else ""
+
+
 def saved_chunks(path: str) -> Iterator[bytes]:
     """Of a result that the host has put in a file."""
     with open(path, "rb") as file:

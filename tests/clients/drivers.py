@@ -183,10 +183,10 @@ class Opencode(Client):
     host, settings_file = "opencode", ".config/opencode/opencode.json"
     program = "../opencode-ai/bin/opencode.exe"  # both versions claim the name in .bin
     api = apis.Messages(summary_cue="<template>")
-    full_context = 990_000
+    full_context, unlisted = 990_000, "ask"
 
     def configure(self, allow=None, deny=(), **settings):
-        rules = {"*": "allow" if allow is None else "ask"}
+        rules = {"*": "allow" if allow is None else self.unlisted}
         rules |= {f"{start}*": "allow" for start in allow or ()} | {f"{start}*": "deny" for start in deny}
         defaults = {
             "$schema": "https://opencode.ai/config.json",  # or the client writes it in
@@ -238,6 +238,7 @@ class Opencode2(Client):
 
 class Kilo(Opencode):
     host, program, settings_file = "kilo", "kilo", ".config/kilo/kilo.json"
+    unlisted = "deny"  # it exits with 1 once a question has gone unanswered
 
     def launch(self, url):
         arguments, variables = super().launch(url)
@@ -303,3 +304,5 @@ class Copilot(Client):
 
 CLIENTS = {client.host: client for client in (ClaudeCode, Codex, Gemini, Opencode, Kilo, Pi, Copilot)}
 CLIENTS["opencode-2"] = Opencode2
+# A start takes seconds, so what does not depend on the client is tested once for each kind of route.
+ONE_OF_EACH_ROUTE = ["claude-code", "codex", "gemini", "opencode", "copilot"]

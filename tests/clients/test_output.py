@@ -3,7 +3,7 @@
 import pytest
 
 from clients.checks import LEFT_OUT, assert_raw, assert_summarised, has_line, reopen
-from clients.drivers import Shell
+from clients.drivers import ONE_OF_EACH_ROUTE, Shell
 from clients.user import ERROR, LINES, NOTES, STATUS
 
 
@@ -69,6 +69,7 @@ def test_the_client_itself_gets_the_status_through_a_shim(client, words):
     assert words in sent["test"]
 
 
+@pytest.mark.parametrize("host", ONE_OF_EACH_ROUTE)
 def test_boundrun_off_in_the_clients_environment_turns_it_off(client):
     client.configure()
     client.init()

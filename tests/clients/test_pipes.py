@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from clients.checks import LEFT_OUT, assert_summarised, has_line, reopen
-from clients.drivers import CLIENTS, Shell
+from clients.drivers import CLIENTS, ONE_OF_EACH_ROUTE, Shell
 from clients.user import ERROR, LINES, STATUS
 
 LAST = f"case {LINES} of the checkout suite passed"
@@ -54,7 +54,7 @@ def test_the_pipe_is_watched_and_never_changed(client, shell):
         assert has_line(sent["variable"], f"[{LINES - 1}]") and "[boundrun]" not in sent["variable"]
 
 
-@pytest.mark.parametrize(("host", "shell"), SHELLS)
+@pytest.mark.parametrize(("host", "shell"), [one for one in SHELLS if one[0] in ONE_OF_EACH_ROUTE or one[1] == "zsh"])
 def test_a_denied_command_is_denied_in_a_pipeline_too(client, shell):
     client.user.add_script("deploy", "touch deployed")
     client.use_shell(shutil.which(shell) or pytest.skip(f"needs {shell}"))

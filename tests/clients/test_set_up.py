@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from clients.checks import LEFT_OUT, assert_raw, assert_summarised, reopen
-from clients.drivers import PROGRAMS, Shell
+from clients.drivers import ONE_OF_EACH_ROUTE, PROGRAMS, Shell
 
 
 def files_in(folder):
@@ -42,6 +42,7 @@ def test_remove_gives_back_the_settings_and_the_raw_output(client):
     assert_raw(client.converse({"test": Shell("npm test")})["test"])
 
 
+@pytest.mark.parametrize("host", ONE_OF_EACH_ROUTE)
 def test_commands_still_run_when_the_interpreter_is_gone(client):
     client.configure()
     client.init()
@@ -49,6 +50,7 @@ def test_commands_still_run_when_the_interpreter_is_gone(client):
     assert_raw(client.converse({"test": Shell("npm test")})["test"])
 
 
+@pytest.mark.parametrize("host", ONE_OF_EACH_ROUTE)
 class TestAHomeWithASpaceAndAQuote:
     @pytest.fixture
     def home(self, scratch):

@@ -3,11 +3,12 @@
 import pytest
 
 from clients.checks import assert_raw
-from clients.drivers import Shell
+from clients.drivers import ONE_OF_EACH_ROUTE, Shell
 from clients.mock_model import Compact
 from clients.user import ERROR, LINES, NOTES
 
 
+@pytest.mark.parametrize("host", ONE_OF_EACH_ROUTE)
 def test_no_client_shows_the_error_in_the_middle_of_a_long_log(client):
     client.configure()
     sent = client.converse(

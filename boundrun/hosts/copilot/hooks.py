@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 
-from boundrun.hosts.common_events import saved_chunks
+from boundrun.hosts.common_events import line_naming, saved_chunks
 from boundrun.hosts.copilot import HOST
 from boundrun.hosts.events import Event, Finished, Proposed, Turn
 from boundrun.hosts.payload import FormatChanged, Payload
@@ -37,8 +37,7 @@ def event_in(payload: Payload) -> Event | None:
         return None
 
     def reply(summary: str) -> dict[str, object]:
-        # The model may read the client's copy unasked, while `boundrun show` needs the user's approval.
-        copy = f"The whole output is also in {cut[1]}\n" if (cut := _CUT.match(output)) else ""
+        copy = line_naming(cut[1] if (cut := _CUT.match(output)) else None)
         return {"modifiedResult": {"resultType": "success", "textResultForLlm": summary + copy + last}}
 
     return Finished(payload.get("session_id"), command, payload.text("cwd"), int(ending[1]), chunks, reply)

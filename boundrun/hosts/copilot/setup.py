@@ -17,7 +17,7 @@ _FLAG, _MODE = ("enabledFeatureFlags", "EXTENSIONS"), ("extensions", "mode")
 _CHOICES = [("experimental",), _FLAG]
 _SWITCHED = (
     "Pipes are watched by an extension, so Copilot CLI's experimental support for extensions is turned on. "
-    "It then also loads those of a project that you trust."
+    "It then also loads those of a project that you trust, and gives the model three more tools (2.8 KB)."
 )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from boundrun.base.project import resolved
-from boundrun.hosts.common_events import in_blocks, saved_chunks, saved_text
+from boundrun.hosts.common_events import in_blocks, line_naming, saved_chunks, saved_text
 from boundrun.hosts.events import Event, FileRead, Finished, Proposed, Reader, ToolAnswered, Turn
 from boundrun.hosts.payload import FormatChanged
 
@@ -55,8 +55,7 @@ def _output(text: str) -> dict[str, object]:
 
 
 def _with_copy(path: str | None) -> Reply:
-    """The model may read the client's copy unasked, while `boundrun show` may need the user's approval."""
-    return lambda summary: _output(summary + f"The whole output is also in {path}\n" * bool(path))
+    return lambda summary: _output(summary + line_naming(path))
 
 
 def _command(payload: Payload) -> Finished | None:
