@@ -9,7 +9,7 @@ jobs:
       run:
         shell: bash # with -e and -o pipefail, so that `| tee` keeps the command's status
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
 
       - name: Install
         env:
@@ -31,7 +31,7 @@ jobs:
       # The log is not masked, and whoever can read the repository can download it.
       - name: Keep the whole log
         if: failure()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: logs
           path: ${{ runner.temp }}/logs/*.log
