@@ -1,11 +1,14 @@
 """What is special to Copilot CLI: commands that outlast their call, its copy of a cut result, and the extension."""
 
 import json
+import os
 import re
+import shutil
+import sys
 
 import pytest
 
-from clients.checks import LEFT_OUT, assert_summarised, has_line
+from clients.checks import LEFT_OUT, assert_raw, assert_summarised, has_line, reopen
 from clients.drivers import Shell
 from clients.mock_model import Call
 from clients.test_pipes import assert_noted
@@ -64,3 +67,28 @@ def test_a_projects_set_up_works_alone(client):
     assert_summarised(sent["test"])
     assert_noted(sent["piped"])
     assert has_line(sent["piped"], "end")
+
+
+def test_in_the_sandbox_commands_run_as_ever_until_the_remedy_lets_boundrun_in(client):
+    user = client.user
+    user.env["PATH"] += ":/usr/sbin"
+    tools = [shutil.which(name, path=user.env["PATH"]) for name in ("bwrap", "slirp4netns", "iptables")]
+    if not all(tools) or not os.access("/dev/net/tun", os.W_OK):
+        pytest.skip("its sandbox needs bubblewrap, slirp4netns, iptables and /dev/net/tun")
+    client.configure(sandbox={"enabled": True})
+    if "Cannot start sandboxed" in (probe := client.converse({"true": Shell("true")})["true"]):
+        pytest.skip(probe)
+    lists = re.findall(r"(?:add|and) (/.*?) to `(\w+Paths)`", client.init())
+    assert_raw(client.converse({"test": Shell("npm test")})["test"])
+
+    paths = {key: listed.split(", ") for listed, key in lists}
+    paths["readonlyPaths"].append(sys.prefix)  # this user's packages are those of the tests
+    os.makedirs(*paths["readwritePaths"], exist_ok=True)
+    settings = json.loads((file := user.home / client.settings_file).read_text())
+    file.write_text(json.dumps(settings | {"sandbox": {"enabled": True, "userPolicy": {"filesystem": paths}}}))
+    assert "sandbox" not in user.run("boundrun", "doctor", "copilot")
+    script = {"test": Shell("npm test"), "show": reopen("test"), "piped": Shell("npm test | tail -1")}
+    sent = client.converse(script | {"write": Shell("touch ~/outside")})
+    assert_summarised(sent["test"])
+    assert_noted(sent["piped"])
+    assert LEFT_OUT in sent["show"] and not (user.home / "outside").exists()

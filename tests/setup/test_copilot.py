@@ -123,3 +123,12 @@ def test_a_compaction_makes_read_give_the_whole_file_again(scratch):
     assert is_whole() and not is_whole()
     boundrun("hook", "copilot", input=json.dumps({"hook_event_name": "PreCompact", "session_id": "s"}))
     assert is_whole()
+
+
+@pytest.mark.parametrize(("readable", "said"), [([], "from running"), (["/"], "from keeping its logs")])
+def test_doctor_names_what_the_sandbox_must_let_through(scratch, settings, readable, said):
+    policy = {"filesystem": {"readonlyPaths": readable}}
+    write(settings, json.dumps({"sandbox": {"enabled": True, "userPolicy": policy}}))
+    init("copilot")
+    found = findings()
+    assert said in found and f"{scratch.state} to `readwritePaths`" in found

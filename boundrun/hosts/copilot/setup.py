@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from boundrun.base.files import with_tilde
-from boundrun.hosts.copilot import HOST
+from boundrun.hosts.copilot import HOST, sandbox
 from boundrun.hosts.layers import Layer, json_layer, strongest
 from boundrun.hosts.parts import Finding, Hooks, OldInstructions, Part, Plugin, Rule, Setup, Switches
 from boundrun.hosts.rows import table, tables
@@ -38,8 +38,8 @@ def setup(project: str, is_project: bool) -> Setup:
         cautions = []
     layer = json_layer(users)
     has_chosen = any(layer.get(*keys) is not None for keys in _CHOICES)
-    for finding in _without_extension(layer, will_be_on=not (is_project or has_chosen)):
-        cautions.append(f"P{finding.message[1:]}: {finding.remedy}.")
+    for finding in (*_without_extension(layer, will_be_on=not (is_project or has_chosen)), *sandbox.hindrances(layer)):
+        cautions.append(f"{finding.message[0].upper()}{finding.message[1:]}: {finding.remedy}.")
     cautions.append("Copilot in an editor takes instructions only: `boundrun init agents --project`.")
     files = [local, os.path.join(os.path.dirname(local), "settings.json"), users]
     return Setup("PostToolUse hook", _PROJECT_FILE, parts, cautions, _allow_rules, lambda: _hindrances(files))
@@ -51,6 +51,7 @@ def _hindrances(files: list[str]) -> Iterator[Finding]:
         origin = next(layer.origin for layer in layers if layer.get("disableAllHooks"))
         yield Finding("problem", f"{with_tilde(origin)} turns hooks off", "take `disableAllHooks` out")
     yield from _without_extension(layers[-1])
+    yield from sandbox.hindrances(layers[-1])
 
 
 def _without_extension(users: Layer, will_be_on: bool = False) -> Iterator[Finding]:
