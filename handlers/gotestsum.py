@@ -11,7 +11,7 @@ HANDLER = Handler(
     "test",
     signature=_DONE + r".* in \d",
     totals=any_of(_DONE, r"(?:[✓✖]  |(?:PASS|FAIL) (?!\S+ \(\d))(?P<suite>\S+)(?: \(.*\))?$"),
-    stopped=r"panic: |=== Errors$|\$ .* --?(?:failfast|max-fails)\b",
+    stopped=r"panic: |=== Errors$|=== FAIL: \S+  \(|\$ .* --?(?:failfast|max-fails)\b",
     noise=r"=== (?:Failed|Skipped|Errors)$|(?:PASS|SKIP|FAIL) \S+ \(\d|EMPTY \S+|∅  ",
     roll=r"(?:PASS|SKIP) \S*?\.(?P<name>(?:Test|Example|Fuzz)\S*) \(\d",
     library=LIBRARY,
@@ -26,6 +26,7 @@ HANDLER = Handler(
             minor=any_of(MINOR, RUNTIME),
         ),
         Block(_FAILED, mention=True),
+        Block(r"=== FAIL: (?P<file>\S+)  \(", end=r"=== "),  # the package as a whole
         Block(r"=== SKIP: ", severity="noise"),
         # Some formats also pass on what `go test` says of each failure.
         Block(EVENT + r"(?P<name>\S+)$", severity="noise", verdict=VERDICT, end=BETWEEN_TESTS),

@@ -14,6 +14,7 @@ HANDLER = Handler(
     signature=any_of(r"ℹ duration_ms \d", _LIST),
     totals=r"ℹ (?:tests|pass|fail) \d+$|ℹ (?:cancelled|skipped|todo) [1-9]\d*$",
     roll=r" *[✔﹣] (?P<name>.+)" + _TOOK,
+    stopped=r"✖ \S+\.[cm]?[jt]sx?" + _TOOK,  # a whole file
     keep=any_of(r"ℹ Error: ", BELOW_THRESHOLD),
     noise=any_of(
         r" *(?:▶ |[✔﹣] .*" + _TOOK + ")",

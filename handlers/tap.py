@@ -33,7 +33,7 @@ HANDLER = Handler(
         r" +(?:duration_ms: [\d.]+|type: '(?:test|suite)'|---|\.\.\.)$",
     ),
     library=any_of(NOWHERE, r".*/(?:bats-core|bats-assert|bats-support)/"),
-    stopped=r"\s*Bail out!",
+    stopped=r"\s*Bail out!|  exitCode: ",  # node:test gives the status of a file that crashed
     blocks=[
         # A suite counts only if it has a failure of its own, as in a hook.
         Block(r" *not ok ", severity="noise", after=_PLAN, until=_RESULT, then=r" +---$", body=_FAILED_WITH_ITS_TESTS),

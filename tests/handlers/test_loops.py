@@ -9,9 +9,10 @@ import re
 import shlex
 import subprocess
 from pathlib import Path
+from subprocess import PIPE, STDOUT
 
 import pytest
-from runners import RUNNERS
+from runners import RUNNERS, filled
 
 import boundrun
 
@@ -47,35 +48,56 @@ def edits(runner):
         yield getattr(runner, command)
 
 
-def record(name):
-    text = ""
-    for command in edits(RUNNERS[name]):
-        done = subprocess.run(
-            shlex.split(command), env=RECORD, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-        )
-        text += f"$ {command}\n{done.stdout.replace(os.getcwd(), '/home/dev/shop')}$? {done.returncode}\n"
-    (RECORDINGS / f"{name}.txt").write_text(text)
+def recording(name, commands):
+    """Each run's command, output and status."""
+    path = RECORDINGS / f"{name}.txt"
+    if RECORD:
+        text = ""
+        for command in commands():
+            done = subprocess.run(shlex.split(command), env=RECORD, stdout=PIPE, stderr=STDOUT, text=True)
+            text += f"$ {command}\n{done.stdout.replace(os.getcwd(), '/home/dev/shop')}$? {done.returncode}\n"
+        path.write_text(text)
+    return re.findall(r"(?ms)^\$ (.*?)\n(.*?)\$\? (\d+)\n", path.read_text())
+
+
+@pytest.fixture
+def play(scratch, monkeypatch):
+    monkeypatch.setenv("PATH", f"{scratch.tmp}:{os.environ['PATH']}")
+
+    def play(command, recorded):
+        assert command == recorded[0]
+        (scratch.tmp / "output").write_text(recorded[1].replace("/home/dev/shop", os.getcwd()))
+        player = scratch.tmp / command.split()[0]
+        player.write_text(f"#!/bin/sh\ncat {scratch.tmp}/output\nexit {recorded[2]}\n")
+        player.chmod(0o755)
+        return counts(boundrun.run(shlex.split(command)))
+
+    return play
 
 
 @pytest.mark.parametrize("name", RUNNERS)
-def test_only_what_was_fixed_is_called_fixed(name, scratch, monkeypatch):
-    if RECORD:
-        record(name)
-    runs = re.findall(r"(?ms)^\$ (.*?)\n(.*?)\$\? (\d+)\n", (RECORDINGS / f"{name}.txt").read_text())
-    monkeypatch.setenv("PATH", f"{scratch.tmp}:{os.environ['PATH']}")
-    said = []
-    for command, (recorded, output, status) in zip(edits(RUNNERS[name]), runs, strict=True):
-        assert command == recorded
-        (scratch.tmp / "output").write_text(output.replace("/home/dev/shop", os.getcwd()))
-        player = scratch.tmp / command.split()[0]
-        player.write_text(f"#!/bin/sh\ncat {scratch.tmp}/output\nexit {status}\n")
-        player.chmod(0o755)
-        result = boundrun.run(shlex.split(command))
-        said.append(counts(result))
+def test_only_what_was_fixed_is_called_fixed(name, play):
+    runs = recording(name, lambda: edits(RUNNERS[name]))
     expected = [step[2] for step in STEPS]
     if name == "tape":  # it cannot run less than a file
         expected[3:5] = (0, 0, 2), (1, 0, 1)
-    assert said == expected
+    assert [play(*pair) for pair in zip(edits(RUNNERS[name]), runs, strict=True)] == expected
+
+
+@pytest.mark.parametrize("name", RUNNERS)
+def test_a_file_that_does_not_load_fixes_nothing(name, play):
+    runner = RUNNERS[name]
+
+    def commands():
+        next(edits(runner))
+        yield runner.one_file
+        path = Path(filled(runner.path, "cart"))
+        path.write_text(path.read_text() + "(((\n")
+        yield from (runner.wide, runner.one_file)
+
+    runs = recording(f"{name}-broken", commands)
+    first, *later = (play(*pair) for pair in zip(commands(), runs, strict=True))
+    assert first == (0, 2, 0) and [fixed for fixed, _, _ in later] == [0, 0]
 
 
 def counts(result):
