@@ -3,7 +3,7 @@
 from boundrun.summary.rules import Block, Handler, any_of
 
 _ENDED = r"build (?:succeeded|finished with problems)[.,]"
-_PLACE = r"(?:(?P<file>\S[^:]*)(?::docstring of \S+?)?(?::(?P<line>\d+))?:{1,2} )?"
+_PLACE = r"(?:(?P<file>(?=\S)[^:]+)(?::docstring of \S+?)?(?::(?P<line>\d+))?:{1,2} )?"
 _SOURCE = r"\.\. |\s"
 
 HANDLER = Handler(

@@ -4,7 +4,7 @@ from boundrun.summary.rules import Block, Handler
 
 _SAYS = r"(?P<severity>error|warning) (?P<rule>TS\d+): (?P<message>.*)"
 _PLAIN = r"(?P<file>[^\s(][^(]*(?:\([^\d(][^(]*)*)\((?P<line>\d+),\d+\): " + _SAYS
-_PRETTY = r"(?P<file>[^\s:][^:]*):(?P<line>\d+):\d+ - " + _SAYS
+_PRETTY = r"(?P<file>(?=\S)[^:]+):(?P<line>\d+):\d+ - " + _SAYS
 
 HANDLER = Handler(
     "tsc",

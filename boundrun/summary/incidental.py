@@ -12,6 +12,7 @@ _PATTERNS = (
     r"\b0x[0-9a-fA-F]{6,}|@[0-9a-f]{6,}\b|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"  # addresses and ids
     r"|(?<![0-9A-Za-z.])(?:(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{12,128}|\d{24,128})(?![0-9A-Za-z])"
     r"|(?:/private)?/(?:tmp|var/folders|var/tmp)/[^\s'\":]*|\b(?:\w{1,9}-of-|tmp|temp)[\w-]{0,100}\d[\w-]*|\btmp\w{6,8}\b"
+    r"|\\Temp\\[^\s'\":]*"
     r"|(?<=\.\.\.)(?:[0-9a-fx]{1,16}(?=>)|[\w-]*/[\w/-]+)|(?<=0x)[0-9a-f]*(?=\.\.\.)"  # their stumps after a cut
     r"|\b(?=[a-f]*\d)[0-9a-f]{6,128}\.\.\.[0-9a-f]*"
     # A duration is a value, unless it stands where tools say how long something took.

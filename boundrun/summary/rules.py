@@ -30,6 +30,9 @@ class Handlers(Protocol):
 
 
 KINDS = ("test", "lint", "build", "install", "crash", "content", "runner", "ci")
+# Folders on Windows often have spaces in their names.
+ON_A_DRIVE = r"""[A-Za-z]:[/\\](?:[^:"<>|*?]{0,260}[/\\])?"""
+_UP_TO_A_COLON = re.compile(r"\[\^(?:\\s)?:(?:\\.|[^\]\\])*\][+*]")
 SEVERITIES = ("error", "warning", "change", "content", "noise")
 
 
@@ -141,8 +144,15 @@ class Handler:
         self.blocks = blocks
 
     def test(self, pattern: str) -> Test:
-        """The pattern as a function of a line. An empty pattern matches nothing."""
-        return re.compile(pattern).match if pattern else _never
+        """The pattern as a function of a line. An empty pattern matches nothing.
+
+        A path is usually written as "anything up to a colon". It may then begin with a drive and its folders.
+        """
+        return re.compile(_UP_TO_A_COLON.sub(_with_drive, pattern)).match if pattern else _never
+
+
+def _with_drive(path: Match) -> str:
+    return f"(?:{ON_A_DRIVE})?{path[0]}"
 
 
 def _never(_: str) -> None:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from boundrun.summary.rules import Handler
+from boundrun.summary.rules import ON_A_DRIVE, Handler
 
 _PLACE = re.compile(
     r"""File "(?P<file>[^"]{1,300})", line (?P<line>\d+)"""
-    r"|(?:(?<=file://)|(?<![\w./\\@+~-])(?<!file:))"
-    r"(?P<file2>(?:[A-Za-z]:(?=[/\\]))?[\w./\\@+~-]{1,300}\.[A-Za-z]\w{0,9})"
+    r"|(?:(?<=file://)|(?<=file:///)|(?<![\w./\\@+~-])(?<!file:))"
+    rf"(?P<file2>(?:{ON_A_DRIVE})?[\w./\\@+~-]{{1,300}}\.[A-Za-z]\w{{0,9}})"
     r"""(?::(?:line )?|\(|["']?,? (?:on )?line )(?P<line2>\d{1,7})(?![\dx]|\.\d)"""
 )
 
@@ -22,7 +22,8 @@ class Frames:
         return any(test(text) for test in self._frame) or place_in(text) is not None
 
     def is_library(self, text: str) -> bool:
-        return any(test(text) for test in self._library)
+        spellings = (text, text.replace("\\", "/")) if "\\" in text else (text,)
+        return any(test(spelling) for spelling in spellings for test in self._library)
 
     def is_own_place(self, text: str) -> bool:
         return place_in(text) is not None and not self.is_library(text)

@@ -17,7 +17,7 @@ _NUMBERED = re.compile(r"\s*\d")
 _UNDERLINE = re.compile(r"[\s|│┃╵·]*(?:[~^]|-+ \w|─{2})")
 # An empty list or string has no letter either, but it is a value.
 _DECORATION = re.compile(r"""(?![\s+-]*(?:\[\]|\{\}|\(\)|''|"")$)(?:\w(?=\s|$))?[\W_]*$""")
-_BARE_PATH = re.compile(r"\s+(?:at )?[\w./@+-]+:\d+(?::\d+| \+0x.+)?$")
+_BARE_PATH = re.compile(r"\s+(?:at )?(?:[A-Za-z]:)?[\w./\\@+-]+:\d+(?::\d+| \+0x.+)?$")
 _FUNCTION = re.compile(r".*(?:::|\)$)|created")
 _AWAITS_ITS_VALUE = (":", ": |", ": |-", ": >", ": >-")
 _NEAR = 3  # frames from the innermost, and lines after a headline, that count as evidence

@@ -9,8 +9,9 @@ from boundrun.summary.fields import with_a_rare_value
 from boundrun.summary.find.parts import is_pointed_at, says_nothing
 from boundrun.summary.find.reading import Reading
 from boundrun.summary.rank import weights
+from boundrun.summary.rules import ON_A_DRIVE
 
-_STARTS_WITH_PLACE = re.compile(r"\W{0,4}(?:(?:[A-Z]:)?[\w./\\@+~-]+\.\w{1,9}[:(]\d|\d+:\d+ )")
+_STARTS_WITH_PLACE = re.compile(rf"\W{{0,4}}(?:(?:{ON_A_DRIVE})?[\w./\\@+~-]+\.\w{{1,9}}[:(]\d|\d+:\d+ )")
 _COUNTS = re.compile(
     r"(?i)\b\d+ (?:\w+ )?(?:pass|fail|error|warning|test|spec|example|problem|issue)|(?:pass|fail)\w{0,20}: +\d"
 )
