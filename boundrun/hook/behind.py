@@ -63,7 +63,7 @@ def _within(words: list[str], typed: list[str], unwrap: Unwrap, is_behind: bool 
     is_starter = bool(_STARTER.fullmatch(program))
     if is_behind and not _is_boundrun(words[0]):
         yield Behind(typed, words)
-        yield Behind(typed, started_by(words), is_reworded=True)
+        yield Behind(typed, started_by(["env", *words[1:]] if program == "xargs" else words), is_reworded=True)
     for at in range(len(words) if is_starter else 1):
         name, rest = os.path.basename(words[at]), words[at + 1 :]
         if _is_boundrun(words[at]):

@@ -6,6 +6,7 @@ import pytest
 import tomli_w
 
 from clients.drivers import Shell
+from clients.mock_model import Call
 
 WITH_RULES = ["claude-code", "codex", "gemini", "opencode", "opencode-2", "kilo", "copilot"]
 TYPED = [
@@ -97,3 +98,12 @@ def test_where_a_hook_cannot_ask_the_model_is_sent_to_the_plain_command(client):
     write(client.user.home / name, text)
     made, sent = converse(client, {"asked": "boundrun -- touch {}", "other": "boundrun -- cp notes.txt {}"})
     assert made == {"other"} and "Run it without boundrun" in sent["asked"]
+
+
+@pytest.mark.parametrize("host", ["claude-code"])
+def test_claude_codes_other_tool_that_runs_a_command(client):
+    client.configure(permissions={"allow": ["Bash", "Monitor"], "deny": ["Bash(touch:*)"]})
+    client.init()
+    watch = Call("Monitor", {"command": "boundrun touch ran", "description": "A watch", "timeout_ms": 5000})
+    assert "is denied by the rule" in client.converse({"watch": watch})["watch"]
+    assert not (client.user.project / "ran").exists()

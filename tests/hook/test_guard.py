@@ -92,6 +92,7 @@ def claude(scratch):
         "bash -lc 'boundrun npm test'",
         "eval 'boundrun npm test'",
         "boundrun -- env CI=1 timeout 5 npm test",
+        "echo | boundrun xargs -n 1 npm test",
         "boundrun -- /usr/bin/npm test",
     ],
 )

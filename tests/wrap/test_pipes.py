@@ -196,7 +196,7 @@ def test_what_is_not_sure_or_not_such_a_pipeline_is_left_alone(script):
 def generated(rng, depth=0):
     def pipeline():
         producer = rng.choice(
-            [f"{before}brief {rng.choice('012')}" for before in ("", "", "A='x y' ", "timeout 60 ", "echo in | ")]
+            [f"{before}brief {rng.choice('012')}" for before in ("", "", "A='x y' ", "timeout 60 ", "true | ")]
             + ["(brief 0; brief 4)", "{ brief 5 && brief 0; }", "missing-program", "sh -c 'echo a; kill -TERM $$'"]
             + ['brief "$(echo 1 | tr 1 6)"', "brief $?", "green", "(set -e; brief 1; brief 0)"]
         )

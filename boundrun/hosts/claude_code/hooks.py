@@ -30,6 +30,8 @@ def event_in(payload: Payload) -> Event | None:
     if event == "PreToolUse" and tool == "Bash":
         in_background = bool(payload.get("tool_input.run_in_background"))
         return Starting(payload.text("session_id"), _proposed(payload), in_background, gauge_in(payload))
+    if event == "PreToolUse" and tool == "Monitor":  # it runs a command too, under the same rules
+        return _proposed(payload) if payload.get("tool_input.command") else None
     if event == "PostToolUse" and tool == "Read":
         return _read(payload)
     return _answer(payload, tool) if event == "PostToolUse" and tool.startswith("mcp__") else None

@@ -10,7 +10,7 @@ from boundrun.hosts.client import Client
 from boundrun.hosts.common_events import TURNS
 from boundrun.hosts.parts import Finding, Hooks, Prefix, Rule, Setup, ShowRule, StatusLine
 
-EVENTS = {"PreToolUse": "Bash", "PostToolUse": "Read|mcp__.*", **dict.fromkeys(("UserPromptSubmit", *TURNS))}
+EVENTS = {"PreToolUse": "Bash|Monitor", "PostToolUse": "Read|mcp__.*", **dict.fromkeys(("UserPromptSubmit", *TURNS))}
 _SHOW_RULE = "Bash(boundrun show:*)"
 # A flag after such a path would mend Bash calls, but then no MCP server starts.
 _CUT_PATH = (
@@ -28,7 +28,11 @@ def setup(project: str, is_project: bool) -> Setup:
     return Setup(
         "shell prefix",
         LOCAL_FILE,
-        [Prefix("CLAUDE_CODE_SHELL_PREFIX", own[0], files, " -", _CUT_PATH), Hooks(own[0], EVENTS), StatusLine(own)],
+        [
+            Prefix("CLAUDE_CODE_SHELL_PREFIX", own[0], files, " -", _CUT_PATH),
+            Hooks(own[0], EVENTS),
+            StatusLine(own),
+        ],
         [f"Keep {LOCAL_FILE} out of version control: it names paths of this machine."] * is_project,
         lambda: _allow_rules(project),
         lambda: _hindrances(project),
