@@ -12,9 +12,9 @@ def test_a_failing_suite_is_summarised_and_the_rest_is_untouched(client):
     client.init()
     sent = client.converse(
         {
-            # The counts come first: Gemini CLI wants approval for `-c WORD` once WORD has been in a result.
-            "count": Shell("npm test | grep -c passed"),
-            "merged count": Shell("npm test 2>&1 | grep -c passed"),
+            # Two words, since Gemini CLI wants approval for `-c WORD` once WORD has been in a result.
+            "count": Shell("npm test | grep -c 'suite passed'"),
+            "merged count": Shell("npm test 2>&1 | grep -c 'suite passed'"),
             "test": Shell("npm test"),
             "show": reopen("test"),
             "file": Shell("npm test > saved.log"),
