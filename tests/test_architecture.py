@@ -103,3 +103,21 @@ def reach_of(package):
 
 def test_the_summary_engine_and_the_handlers_are_pure():
     assert set().union(*map(reach_of, ("summary", "handlers", *PURE_BASE))) == set()
+
+
+def test_only_a_systems_own_side_asks_which_system_it_is_or_uses_what_another_lacks():
+    asks = r"sys\.(platform|getwindowsversion)|os\.(name|uname)|platform\..*|psutil\.(WINDOWS|POSIX|MACOS)"
+    lacks = (
+        r"(fcntl|termios|resource|pwd|grp|msvcrt|winreg|ctypes)(\..*)?|signal\.SIG(?!INT|TERM|_).*"
+        r"|os\.(isatty|pread|pwrite|fchmod|get\w*[ug]id|fork|posix_spawnp?|kill(pg)?|environb|O_NOFOLLOW)"
+        r"|boundrun\.(capture\.(posix|windows)|base\.windows)\..*"
+    )
+    found = {
+        (name, used)
+        for name, tree in MODULES.items()
+        for used in (*imports(tree), *(ast.unparse(node) for node in ast.walk(tree) if isinstance(node, ast.Attribute)))
+        if re.fullmatch(f"{asks}|{lacks}", used)
+    }
+    sides = r"capture|capture\.(posix|windows).*|base\.(system|windows.*)"
+    assert ("base.system", "sys.platform") in found
+    assert {(name, used) for name, used in found if not re.fullmatch(sides, name)} == set()

@@ -121,7 +121,8 @@ def is_within(path: str, folder: str) -> bool:
 
 def with_tilde(path: str) -> str:
     home = os.path.expanduser("~").rstrip(os.sep)
-    return "~" + path[len(home) :] if home and path.startswith(home + os.sep) else path
+    native = path.replace("/", os.sep)
+    return "~" + native[len(home) :] if home and native.startswith(home + os.sep) else path
 
 
 def name_for(*key: str) -> str:

@@ -19,10 +19,11 @@ if sys.platform == "win32":
     from boundrun.base.windows.streams import is_terminal, write
     from boundrun.base.windows.user import is_private, user_id, usual_folder
 
-    MOST_STATUS = 0xFFFFFFFF
+    HAS_SH, MOST_STATUS = False, 0xFFFFFFFF
 else:
     import fcntl
 
+    HAS_SH = True  # whether hosts can start the sh scripts that `init` writes
     MOST_STATUS = 255
     NO_LINK = os.O_NOFOLLOW
     open_file, read_at, write, remove, set_mode = os.open, os.pread, os.write, os.unlink, os.fchmod
@@ -61,7 +62,32 @@ else:
         return os.path.expanduser("~/.local/state" if purpose == "state" else "~/.config")
 
 
+def system_folder(linux: str, macos: str, windows: str) -> str:
+    """The one of this system."""
+    return {"darwin": macos, "win32": windows}.get(sys.platform, linux)
+
+
+_DARWIN_USER_TEMP_DIR = 65537  # from unistd.h; Python has no name for it
+
+
+def users_temporary_folder() -> list[str]:
+    """What TMPDIR is outside a sandbox on macOS, where each user has their own."""
+    if sys.platform != "darwin":
+        return []
+    try:
+        folder = os.confstr(_DARWIN_USER_TEMP_DIR)
+    except OSError:
+        folder = None
+    return [folder] if folder else []
+
+
+def signed(status: int) -> int:
+    """Python exits with a status of 32 bits only if it is given as a signed number."""
+    return status - (status & 1 << 31) * 2
+
+
 __all__ = [
-    "MOST_STATUS", "NO_LINK", "is_locked", "is_private", "is_still_at", "is_terminal", "lock", "move_over", "open_file",
-    "read_at", "remove", "set_mode", "take_turn_to_append", "user_id", "usual_folder", "write",
+    "HAS_SH", "MOST_STATUS", "NO_LINK", "is_locked", "is_private", "is_still_at", "is_terminal", "lock", "move_over",
+    "open_file", "read_at", "remove", "set_mode", "signed", "system_folder", "take_turn_to_append", "user_id",
+    "users_temporary_folder", "usual_folder", "write",
 ]  # fmt: skip

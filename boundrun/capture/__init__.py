@@ -11,11 +11,12 @@ if TYPE_CHECKING:
             may_have_had_children,
             writes_to_the_caller_of,
         )
-        from boundrun.capture.windows.probe import Probe
+        from boundrun.capture.windows.probe import Probe, on_path
         from boundrun.capture.windows.prompt import is_prompting
         from boundrun.capture.windows.signals import Signals, die_of
-        from boundrun.capture.windows.spawn import explain_failure, prepare_standard_streams, spawn
+        from boundrun.capture.windows.spawn import become, explain_failure, prepare_standard_streams, spawn
         from boundrun.capture.windows.supervise import Supervisor
+        from boundrun.capture.windows.tap import Channel, relay
     else:
         from boundrun.capture.posix.ancestry import (
             goes_to_a_file,
@@ -23,19 +24,21 @@ if TYPE_CHECKING:
             may_have_had_children,
             writes_to_the_caller_of,
         )
-        from boundrun.capture.posix.probe import Probe
+        from boundrun.capture.posix.probe import Probe, on_path
         from boundrun.capture.posix.prompt import is_prompting
         from boundrun.capture.posix.signals import Signals, die_of
-        from boundrun.capture.posix.spawn import explain_failure, prepare_standard_streams, spawn
+        from boundrun.capture.posix.spawn import become, explain_failure, prepare_standard_streams, spawn
         from boundrun.capture.posix.supervise import Supervisor
+        from boundrun.capture.posix.tap import Channel, relay
 else:
     _MODULES = {
         "ancestry": ("goes_to_a_file", "is_diverted", "may_have_had_children", "writes_to_the_caller_of"),
-        "probe": ("Probe",),
+        "probe": ("Probe", "on_path"),
         "prompt": ("is_prompting",),
         "signals": ("Signals", "die_of"),
-        "spawn": ("explain_failure", "prepare_standard_streams", "spawn"),
+        "spawn": ("become", "explain_failure", "prepare_standard_streams", "spawn"),
         "supervise": ("Supervisor",),
+        "tap": ("Channel", "relay"),
     }
 
     def __getattr__(name):
@@ -48,16 +51,20 @@ else:
 
 
 __all__ = [
+    "Channel",
     "Probe",
     "Signals",
     "Supervisor",
+    "become",
     "die_of",
     "explain_failure",
     "goes_to_a_file",
     "is_diverted",
     "is_prompting",
     "may_have_had_children",
+    "on_path",
     "prepare_standard_streams",
+    "relay",
     "spawn",
     "writes_to_the_caller_of",
 ]

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 
 
 PIPE_BYTES = 1 << 20  # what the command's pipe holds
+# For how long a tap reads on after its reader has left, as `head` does. With the shell's own ending, a server is gone
+# within 2 s. An endless flood must not fill the disk meanwhile.
+LINGER_S, LINGER_BYTES = 1.5, 64 << 20
 _END_BYTES = 4 << 20
 
 

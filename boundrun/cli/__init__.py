@@ -33,6 +33,7 @@ _BAD_USAGE = 2
 def main() -> None:
     _put_own_modules_first()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    from boundrun.base.system import signed
     from boundrun.capture import prepare_standard_streams
     from boundrun.cli.output import complain
 
@@ -47,10 +48,9 @@ def main() -> None:
         status = _OWN_ERROR if name == "run" else _BAD_USAGE
     except KeyboardInterrupt:
         status = 130
-    status -= (status & 1 << 31) * 2  # Python takes a status of 32 bits only as a signed number
     if name in ("run", "hook"):
-        os._exit(status)  # all is written, and taking the interpreter down costs milliseconds
-    sys.exit(status)
+        os._exit(signed(status))  # all is written, and taking the interpreter down costs milliseconds
+    sys.exit(signed(status))
 
 
 def _put_own_modules_first() -> None:

@@ -7,11 +7,11 @@ from argparse import BooleanOptionalAction, Namespace
 from boundrun.base.errors import UsageError, nearest, reason
 from boundrun.base.files import with_tilde
 from boundrun.base.settings import Settings
+from boundrun.base.system import is_terminal
 from boundrun.base.text import printable
 from boundrun.cli.arguments import Parser
 from boundrun.cli.output import complain, emit, emit_json, emit_table
 from boundrun.hosts import HOSTS, host_called
-from boundrun.hosts.host import Host
 from boundrun.setup import launchers
 from boundrun.setup.changes import Change, Changes
 from boundrun.setup.plan import Target, is_found, targets
@@ -92,7 +92,7 @@ def _change(target: Target, args: Namespace) -> tuple[list[Change], list[str]]:
         launchers.renew(plan.edits)
     if args.remove:
         return changes.pending, [*plan.removal_notes] if changes.pending else []
-    return changes.pending, [*_version(target.host), *plan.notes, *show_notes]
+    return changes.pending, [*_version(target), *plan.notes, *show_notes]
 
 
 def _settle_show(target: Target, args: Namespace) -> list[str]:
@@ -103,7 +103,7 @@ def _settle_show(target: Target, args: Namespace) -> list[str]:
         )
     if not target.could_allow_show:
         return []
-    if args.allow_show is None and sys.stdin.isatty() and sys.stdout.isatty() and not (args.json or args.dry_run):
+    if args.allow_show is None and is_terminal(0) and is_terminal(1) and not (args.json or args.dry_run):
         emit(_SHOW_QUESTION)
         args.allow_show = sys.stdin.readline().strip().lower() in ("y", "yes")
     if args.allow_show:
@@ -181,8 +181,8 @@ def _print(lines: list[str]) -> None:
     emit("".join(printable(line) + "\n" for line in lines))
 
 
-def _version(host: Host) -> list[str]:
-    found = version_finding(host)
+def _version(target: Target) -> list[str]:
+    found = version_finding(target.host) if target.has_route else None
     return [f"{found.message}{f': {found.remedy}' * bool(found.remedy)}."] if found else []
 
 

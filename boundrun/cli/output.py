@@ -70,14 +70,17 @@ def emit_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
 
 
 def page(texts: Iterable[bytes]) -> None:
-    import shutil
     import subprocess
 
-    if not (pager := os.environ.get("PAGER") or (shutil.which("less") and "less")):
+    from boundrun.capture import on_path
+
+    if not (pager := os.environ.get("PAGER") or on_path("less")):
         all(map(emit, texts))
         return
     # The user's own PAGER is a shell command by convention; the log reaches it only as input.
-    with subprocess.Popen(pager, shell=True, stdin=subprocess.PIPE, env={"LESS": "FX", **os.environ}) as process:
+    with subprocess.Popen(
+        pager, shell=bool(os.environ.get("PAGER")), stdin=subprocess.PIPE, env={"LESS": "FX", **os.environ}
+    ) as process:
         assert process.stdin
         fd = process.stdin.fileno()
         all(emit(text, fd) for text in texts)

@@ -54,8 +54,3 @@ def number_in(layers: Iterable[Layer], *keys: str) -> int | None:
     """The first that is a number at all."""
     values = (layer.get(*keys) for layer in layers)
     return next((int(value) for value in values if type(value) in (int, float) and abs(value) < sys.maxsize), None)
-
-
-def system_folder(linux: str, macos: str, windows: str) -> str:
-    """Where an administrator's settings lie."""
-    return {"darwin": macos, "win32": windows}.get(sys.platform, linux)

@@ -45,6 +45,15 @@ class Prefix:
 
 
 @dataclass(frozen=True)
+class GitBash:
+    """On Windows, the start-up file of Git Bash, named in the `env` table of the host's settings."""
+
+    variable: str  # by which the user tells the host where Git Bash is
+    file: str
+    files: Sequence[str]  # all that may set either, the strongest first
+
+
+@dataclass(frozen=True)
 class StatusLine:
     files: Sequence[str]  # ours, and the weaker ones in which the user may have one
 
@@ -113,6 +122,7 @@ class OldShims:
 Part = (
     Hooks
     | Prefix
+    | GitBash
     | StatusLine
     | Plugin
     | Instructions
@@ -146,3 +156,5 @@ class Setup:
     without_user_file: str | None = None  # why only --project can work
     show_rule: ShowRule | None = None
     reaches_linked_trees: bool = False  # the host reads a project's file also in the repository's other work trees
+    in_git_bash: Sequence[Part] = ()  # the parts on Windows. A host with none gets instructions there
+    instruction_files: tuple[str, str] = ("AGENTS.md", "AGENTS.md")  # in its own folder, and in a project

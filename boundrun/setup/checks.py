@@ -15,10 +15,10 @@ from boundrun.base.folders import state_folder
 from boundrun.base.settings import Settings
 from boundrun.hosts import HOSTS
 from boundrun.hosts.host import Host
-from boundrun.hosts.parts import Finding
+from boundrun.hosts.parts import Finding, GitBash
 from boundrun.hosts.payload import Payload
 from boundrun.hosts.rows import parse_text
-from boundrun.setup import prefix, startup_file
+from boundrun.setup import git_bash, prefix, startup_file
 from boundrun.setup.allow_rules import blanket_rule, covers_any_command
 from boundrun.setup.plan import Target, is_found, targets
 from boundrun.setup.sample import ERROR, OUTPUT, STATUS, Sample
@@ -40,7 +40,8 @@ def all_checks(hosts: list[Host]) -> Iterator[tuple[str, Finding]]:
             yield from ((f"{host.name} ({target.scope.name})", finding) for finding in _set_up(target, state, detail))
         if any(state in ("set up", "out of date") for _, state, _ in states):
             is_any_set_up = True
-            yield from ((host.name, finding) for finding in (version_finding(host), *_faults(host)) if finding)
+            version = version_finding(host) if states[0][0].has_route else None
+            yield from ((host.name, finding) for finding in (version, *_faults(host)) if finding)
         elif is_found(host):
             yield host.name, Finding("note", "found, but not set up", f"run `{states[0][0].scope.command(host.name)}`")
         rules = states[0][0].setup.allow_rules()
@@ -63,7 +64,7 @@ def _store() -> Finding:
 
 
 def _why_unwritable(folder: str) -> str | None:
-    while not os.path.lexists(folder):
+    while not os.path.lexists(folder) and folder != os.path.dirname(folder):
         folder = os.path.dirname(folder)
     try:
         with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
@@ -114,6 +115,11 @@ def _sent_for(target: Target, sample: Sample, is_piped: bool) -> str:
         return str(hooks.delivered(Payload(parse_text(reply))) or OUTPUT)
     script, environment = shell.sample(sample.command + " 2>&1 | tail -1" * is_piped)
     status = 0 if is_piped else STATUS
+    for part in target.setup.parts:
+        if isinstance(part, GitBash):
+            if not (bash := git_bash.program(part)):
+                raise ValueError("Git Bash was not found")
+            return sample.run([bash, "-c", script], environment | {"BASH_ENV": git_bash.file_of(scope)}, status, True)
     if not shell.STARTUP:
         return sample.run([scope.own(prefix.LAUNCHER), script], environment, status, into_file=True)
     users_shell = os.environ.get("SHELL", "")
@@ -122,7 +128,7 @@ def _sent_for(target: Target, sample: Sample, is_piped: bool) -> str:
 
 
 def _why_sample_fails(target: Target, is_piped: bool) -> str | None:
-    with tempfile.TemporaryDirectory(prefix="boundrun-doctor-") as folder:
+    with tempfile.TemporaryDirectory(prefix="boundrun-doctor-", ignore_cleanup_errors=True) as folder:
         sample = Sample(os.path.realpath(folder))
         try:
             sent = _sent_for(target, sample, is_piped)

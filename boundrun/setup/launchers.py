@@ -101,7 +101,7 @@ def command_for(path: str) -> str:
 
 def hook_command(scope: Scope) -> str:
     """A host runs the user's hooks and the project's, so the project's stands back where there are both."""
-    users = os.path.join(os.path.dirname(scope.folder), "user", "hook")
+    users = f"{os.path.dirname(scope.folder)}/user/hook"
     return f"[ -x {quote(users)} ] || " * scope.is_project + command_for(scope.own("hook"))
 
 

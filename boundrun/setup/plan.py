@@ -2,13 +2,16 @@
 
 import os
 import shutil
+from dataclasses import replace
 from functools import cached_property
 
+from boundrun.base import system
 from boundrun.base.errors import UsageError
 from boundrun.base.project import main_tree_of
 from boundrun.hosts.host import Host
 from boundrun.hosts.parts import (
     EnvFile,
+    GitBash,
     Hooks,
     Instructions,
     OldInstructions,
@@ -22,6 +25,7 @@ from boundrun.hosts.parts import (
     TomlVariables,
 )
 from boundrun.setup import (
+    git_bash,
     hook_table,
     instructions,
     launchers,
@@ -43,6 +47,8 @@ class Target:
         self.host = host
         self._is_show_asked_for = False
         self.setup: Setup = host.module("setup").setup(project, is_project)
+        if not system.HAS_SH and self.has_route:
+            self.setup = _without_sh(host, self.setup, project, is_project)
         self.scope = scope_in(host.folder(), project, is_project, self.setup.project_file, only_looks)
 
     @property
@@ -106,6 +112,8 @@ class Target:
                 return plugin.plan(host, scope, part)
             case Prefix():
                 return prefix.plan(host, scope, part)
+            case GitBash():
+                return git_bash.plan(host, scope, part)
             case StatusLine():
                 return status_line.plan(scope, part)
             case Instructions():
@@ -120,6 +128,17 @@ class Target:
                 return variables.in_env_file(host, scope, part)
             case OldShims():
                 return old_shims.plan(scope, part)
+
+
+def _without_sh(host: Host, setup: Setup, project: str, is_project: bool) -> Setup:
+    if setup.in_git_bash:
+        return replace(setup, route="shell start-up file", parts=setup.in_git_bash)
+    users, projects = setup.instruction_files
+    file = os.path.normpath(os.path.join(project, projects) if is_project else host.folder(users))
+    caution = f"On Windows, {host.title} has no automatic route, so the agent is told to use boundrun."
+    return Setup(
+        "instructions", projects, [Instructions(file)], [caution], setup.allow_rules, show_rule=setup.show_rule
+    )
 
 
 def targets(host: Host, project: str) -> list[Target]:

@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from shlex import quote
 
+from boundrun.base import files
 from boundrun.hosts import HOSTS
 
 STATUS = 3
@@ -66,6 +67,4 @@ class Sample:
         )
 
     def _write(self, name: str, text: str) -> None:
-        with open(os.path.join(self.folder, name), "w", encoding="utf-8") as file:
-            file.write(text)
-            os.fchmod(file.fileno(), 0o700)
+        files.replace(os.path.join(self.folder, name), text.encode(), 0o700)

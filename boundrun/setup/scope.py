@@ -19,6 +19,10 @@ class Scope:
     is_project: bool
     folder: str  # holds the launchers and the receipt
 
+    def __post_init__(self) -> None:
+        """Shells are given these paths, and take only slashes."""
+        object.__setattr__(self, "folder", self.folder.replace(os.sep, "/"))
+
     @property
     def name(self) -> str:
         return "project" if self.is_project else "user"
@@ -27,7 +31,7 @@ class Scope:
         return f"boundrun init {host}" + (" --project" if self.is_project else "")
 
     def own(self, *names: str) -> str:
-        return os.path.join(self.folder, *names)
+        return "/".join([self.folder, *names])
 
 
 def scope_in(host_folder: str, project: str, is_project: bool, project_file: str, may_borrow: bool = False) -> Scope:

@@ -2,11 +2,11 @@
 
 import os
 import re
-import shutil
 import subprocess
 import tempfile
 
 from boundrun.base.files import with_tilde
+from boundrun.capture import on_path
 from boundrun.hosts.host import Host
 from boundrun.hosts.parts import Finding
 
@@ -18,7 +18,7 @@ def version_finding(host: Host) -> Finding | None:
     if not host.least_version:
         return None
     needed = f"{host.title} {host.least_version} or later is needed"
-    program = next(filter(None, map(shutil.which, host.programs)), None)
+    program = next(filter(None, map(on_path, host.programs)), None)
     if not program or not (version := _version_of(host, os.path.abspath(program))):
         return Finding(
             "note", f"{needed}; {'the one on PATH did not tell its version' if program else 'none is on PATH'}"

@@ -5,7 +5,6 @@ from __future__ import annotations
 import errno
 import os
 import stat
-import sys
 
 from boundrun.base import system
 from boundrun.base.files import make_private_folder, open_private, write_all
@@ -13,7 +12,6 @@ from boundrun.base.folders import state_folder
 from boundrun.hosts import HOSTS
 
 _SHARED_ON_MACOS = "/tmp"  # holds the sandbox's folder there, whatever TMPDIR says
-_DARWIN_USER_TEMP_DIR = 65537  # from unistd.h; Python has no name for it
 
 
 def temporary_folder() -> str:
@@ -54,8 +52,8 @@ def searched_folders() -> list[str]:
     for signs in (signs for signs in HOSTS.values() if signs.sandbox):
         sandbox = signs.sandbox.format(uid=system.user_id())
         if os.path.basename(own) == sandbox:
-            bases += [os.path.dirname(own), *_users_temporary_folder()]
-        holders = (own, os.environ.get(signs.sandbox_base) or (_SHARED_ON_MACOS if sys.platform == "darwin" else own))
+            bases += [os.path.dirname(own), *system.users_temporary_folder()]
+        holders = (own, os.environ.get(signs.sandbox_base) or system.system_folder(own, _SHARED_ON_MACOS, own))
         inside = (os.path.join(holder, sandbox) for holder in dict.fromkeys(holders) if os.path.isabs(holder))
         # Whoever can write in such a folder could swap the store inside it after we have looked.
         bases += [folder for folder in inside if _is_ours_alone(folder, denied=0o022)]
@@ -64,15 +62,6 @@ def searched_folders() -> list[str]:
     for store in stores:
         distinct.setdefault(os.path.realpath(store), store)
     return [state_folder(), *distinct.values()]
-
-
-def _users_temporary_folder() -> list[str]:
-    """What TMPDIR is outside a sandbox on macOS, where each user has their own."""
-    try:
-        folder = os.confstr(_DARWIN_USER_TEMP_DIR) if sys.platform == "darwin" else None
-    except OSError:
-        folder = None
-    return [folder] if folder else []
 
 
 def _is_ours_alone(folder: str, denied: int = 0o077) -> bool:

@@ -15,6 +15,7 @@ from boundrun.wrap.automatic import settings_for
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from boundrun.base.settings import Settings
+    from boundrun.capture import Channel
     from boundrun.hosts.host import Host
     from boundrun.wrap.pipes import Shape
 
@@ -25,7 +26,7 @@ class Call:
     def __init__(self, record: Record, settings: Settings, argv: list[str], is_whole: bool) -> None:
         self.record, self.settings, self.argv, self.is_whole = record, settings, argv, is_whole
         self.shape: Shape | None = None
-        self.channel = -1
+        self.channel: Channel | None = None
 
     def feeds_a_program(self) -> bool:
         """Asked only when something would change, since it may have to read a transcript."""
@@ -47,14 +48,15 @@ def call_in(name: str, argv: list[str]) -> Call | None:
         return None
     call = Call(record, settings, argv, shell.WRAPS_WHOLE and not system.is_terminal(1))
     if shell.STARTUP or "|" in script.command:
-        from boundrun.wrap.channel import open_channel, send
+        from boundrun.capture import Channel
+        from boundrun.wrap.channel import send
         from boundrun.wrap.pipes import Shape
 
         shape = Shape(script.command)
         if shell.STARTUP and (not shape.bare or shape.has_background or any(map(is_lasting, shape.bare))):
             call.is_whole = False
         if shape.watched and settings.watch_pipes:
-            call.shape, call.channel = shape, open_channel()
+            call.shape, call.channel = shape, Channel()
             send(call.channel, "call", name, conversation, [watched.argv for watched in shape.watched])
             call.argv = [*argv[:at], script.with_command(shape.tapped(call.channel)), *argv[at + 1 :]]
     return call if call.is_whole or call.shape else None

@@ -10,6 +10,7 @@ from boundrun.base import system
 from boundrun.base.settings import Settings
 from boundrun.base.text import fit, printable
 from boundrun.base.words import counted
+from boundrun.capture import Channel
 from boundrun.capture.sink import Sink
 from boundrun.capture.supervise import Outcome
 from boundrun.runner.digest import Digest, Output
@@ -54,7 +55,7 @@ class _Tapped:
         return OpenRun(self.record, Settings(folder=self.record.cwd), sink, self.notes)
 
 
-def note_on(shape: Shape, channel: int, call: Sink, outcome: Outcome, room: int) -> str:
+def note_on(shape: Shape, channel: Channel, call: Sink, outcome: Outcome, room: int) -> str:
     """`call` holds what the model gets, and `outcome` is the whole call's."""
     runs = _reported(shape, channel, outcome)
     seen = call.last(_SEEN_BYTES)
@@ -90,7 +91,7 @@ def beside_the_output(note: str, call: OpenRun, failed: bool) -> str:
     return next(filter(fits, (note, short)), "")
 
 
-def _reported(shape: Shape, channel: int, call: Outcome) -> list[_Tapped]:
+def _reported(shape: Shape, channel: Channel, call: Outcome) -> list[_Tapped]:
     runs: list[_Tapped] = []
     latest: dict[int, _Tapped] = {}
     for kind, number, *facts in received(channel):

@@ -12,6 +12,10 @@ from boundrun.base.programs import is_filter, is_quiet, started_by
 from boundrun.base.shell import as_argv, quoted
 from boundrun.wrap.syntax import Element, Pipeline, Unsure, pipelines_in
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from boundrun.capture import Channel
+
 # With these the shell would print or act on what we add, or read the words otherwise than we did.
 _OBSERVERS = ("trap", "alias", "setopt", "emulate", "enable", "ulimit")
 _TAP = "from boundrun.wrap.tap import main; main()"
@@ -58,15 +62,13 @@ class Shape:
             elif not filters:
                 self.bare += [words for words in producer.commands() if not is_quiet(words)]
 
-    def tapped(self, channel: int) -> str:
-        """Each tap and each status reports on the descriptor `channel`. Without a working tap, `cat` stands in."""
-        script = self.script
+    def tapped(self, channel: Channel) -> str:
+        """Each tap and each status reports on the channel. Without a working tap, `cat` stands in."""
+        script, python = self.script, f"{quoted(sys.executable)} -E -P -c {quoted(_TAP)}"
         for number, watched in reversed(list(enumerate(self.watched))):
             start, (pipe, after) = watched.producer.start, watched.producer.pipe
-            tap = (
-                f"{{ {quoted(sys.executable)} -E -P -c {quoted(_TAP)} {channel} {number} || command cat; }} 2>/dev/null"
-            )
-            report = f'{{ echo "{number} $_br" >&{channel} || :; }} 2>/dev/null'
+            tap = f"{{ {python} {channel.name} {number} || command cat; }} 2>/dev/null"
+            report = f'{{ echo "{number} $_br" {channel.redirection} || :; }} 2>/dev/null'
             ending = (
                 f"{script[pipe:after]} {tap}; _br=${{PIPESTATUS[0]:-${{pipestatus[1]}}}}; {report}; exit $_br; }} |"
             )

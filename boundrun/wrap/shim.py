@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 
 from boundrun.base import system
-from boundrun.capture import Signals, Supervisor, die_of, prepare_standard_streams, spawn
-from boundrun.capture.posix.spawn import become
+from boundrun.capture import Signals, Supervisor, become, die_of, prepare_standard_streams, spawn
 from boundrun.capture.supervise import Outcome
 from boundrun.runner.ending import OpenRun, open_run
 from boundrun.summary.plain import SHORT_BYTES
@@ -14,24 +13,31 @@ from boundrun.wrap import automatic
 from boundrun.wrap.call import Call, call_in
 from boundrun.wrap.delivery import Delivery
 
-_OWN_ERROR = 125
+_OWN_ERROR, _LARGEST_SIGNALLED = 125, 255
 
 
-def shim(host: str, program: str, argv: list[str]) -> None:
-    """Runs the program, wrapped or untouched, and exits as it does. Raises only if it could not be started."""
+def shim(host: str, program: str, argv: list[str], variable: str = "") -> None:
+    """Runs the program, wrapped or untouched, and exits as it does. Raises only if it could not be started.
+
+    With a `variable`, the program is a shell, whose script came in that variable and goes on in it.
+    """
+    argv = [*argv, os.environ[variable]] if variable else argv
     try:
         call = call_in(host, argv)
     except Exception as error:
         _note_fault(host, error)
         call = None
     if call is None:
-        become(program, argv)
+        become(program, _handed_over(argv, variable))
         return
     prepare_standard_streams()
     status, died_of = _OWN_ERROR, 0
     with Signals(own_process=True) as signals:
         child = spawn(
-            call.argv, program, pty=system.is_terminal(1), with_errors=call.is_whole or os.path.sameopenfile(1, 2)
+            _handed_over(call.argv, variable),
+            program,
+            pty=system.is_terminal(1),
+            with_errors=call.is_whole or os.path.sameopenfile(1, 2),
         )
         # From here on nothing may reach the launcher, which would run the command a second time.
         try:
@@ -41,20 +47,27 @@ def shim(host: str, program: str, argv: list[str]) -> None:
             delivery = Delivery(run, call.is_whole, call.feeds_a_program)
             outcome = Supervisor(child, run.sink, signals, 0, 0).wait(delivery.on_time)
             status = outcome.exit or 0
-            died_of = status - 128 if outcome.signal or outcome.stopped else 0
+            died_of = status - 128 if (outcome.signal or outcome.stopped) and status <= _LARGEST_SIGNALLED else 0
             _deliver(call, run, outcome, delivery)
         except BaseException as error:
             _note_fault(host, error)
     if died_of:  # the shell above us reports a death by signal in words of its own
         die_of(died_of)
-    os._exit(status)
+    os._exit(system.signed(status))
+
+
+def _handed_over(argv: list[str], variable: str) -> list[str]:
+    if not variable:
+        return argv
+    os.environ[variable] = argv[-1]
+    return [*argv[:-1], f'eval "${variable}"']
 
 
 def _deliver(call: Call, run: OpenRun, outcome: Outcome, delivery: Delivery) -> None:
     summary, note = None, ""
     try:
         notes, spent = delivery.so_far()
-        if call.shape:
+        if call.shape and call.channel:
             from boundrun.wrap.note import beside_the_output, note_on
 
             if run.sink.seen > SHORT_BYTES:

@@ -7,8 +7,7 @@ import sys
 import time
 
 from boundrun.base.settings import Settings
-from boundrun.capture.posix.pipes import enlarge
-from boundrun.capture.posix.relay import relay
+from boundrun.capture import Channel, relay
 from boundrun.runner.ending import open_run
 from boundrun.store.record import Record
 from boundrun.wrap.channel import received, send
@@ -16,8 +15,7 @@ from boundrun.wrap.channel import received, send
 
 def main() -> None:
     """The boundrun that runs the call ends the run, once the shell has told it the status."""
-    enlarge(0)
-    channel, number = map(int, sys.argv[1:])
+    channel, number = Channel(sys.argv[1]), int(sys.argv[2])
     _, host, conversation, commands = next(received(channel))
     began = time.monotonic()
     run = open_run(Record(argv=commands[number], host=host, conversation=conversation, piped=True), Settings())

@@ -17,6 +17,7 @@ assert sys.platform == "win32"
 
 NO_LINK = 1 << 30  # a flag for `open_file` that the C library does not use
 _READ, _WRITE, _SHARE_ALL, _NORMAL = 0x80000000, 0x40000000, 7, 0x80
+_APPEND, _WHILE_OPEN = 0x4 | 0x100000, 0x04000000
 _CREATE_NEW, _OPEN_EXISTING, _OPEN_ALWAYS = 1, 3, 4
 _NO_HANDLE = HANDLE(-1).value
 _ACCESS_DENIED, _SHARING_VIOLATION, _LOCK_VIOLATION = 5, 32, 33
@@ -45,7 +46,9 @@ def open_file(path: str, flags: int, mode: int = 0o777) -> int:
     attributes = None if mode & 0o077 else byref(private_attributes())
 
     def attempt() -> int:
-        handle: int = _create_file(path, access, _SHARE_ALL, attributes, how, _NORMAL, None)
+        handle: int = _create_file(
+            path, access, _SHARE_ALL, attributes, how, _WHILE_OPEN if flags & os.O_TEMPORARY else _NORMAL, None
+        )
         if handle == _NO_HANDLE:
             raise last_error(path)
         return handle
@@ -55,6 +58,13 @@ def open_file(path: str, flags: int, mode: int = 0o777) -> int:
     if flags & os.O_TRUNC:
         os.ftruncate(fd, 0)
     return fd
+
+
+def open_to_append(path: str) -> int:
+    """Each write goes to the end in one step, also beside a writer that takes no lock."""
+    if (handle := _create_file(path, _APPEND, _SHARE_ALL, None, _OPEN_EXISTING, _NORMAL, None)) == _NO_HANDLE:
+        raise last_error(path)
+    return msvcrt.open_osfhandle(handle, os.O_NOINHERIT)
 
 
 def set_mode(fd: int, mode: int) -> None:

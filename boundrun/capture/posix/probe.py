@@ -38,3 +38,10 @@ class Probe:
                 break
         os.close(self._reader)
         return b"".join(chunks) if self._pid and os.waitpid(self._pid, 0)[1] == 0 else None
+
+
+def on_path(name: str) -> str | None:
+    """For a program that we start on our own account."""
+    from shutil import which
+
+    return which(name)

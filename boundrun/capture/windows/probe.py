@@ -4,6 +4,7 @@ import os
 import subprocess
 import time
 
+from boundrun.capture.windows.lookup import find_program
 from boundrun.capture.windows.pipes import large_pipe, read_waiting
 from boundrun.capture.windows.spawn import command_line, without_a_window
 
@@ -45,3 +46,8 @@ class Probe:
                 time.sleep(_TICK_S)
         os.close(self._reader)
         return b"".join(chunks) if self._process and self._process.wait() == 0 else None
+
+
+def on_path(name: str) -> str | None:
+    """`shutil.which` would look in the working folder first."""
+    return find_program(name, here_too=False)

@@ -9,11 +9,13 @@ from ctypes import byref, c_void_p
 from ctypes.wintypes import DWORD
 
 from boundrun.base.errors import UsageError
+from boundrun.base.system import signed
 from boundrun.base.windows.api import function
 from boundrun.capture.windows import arguments
 from boundrun.capture.windows.job import Job
 from boundrun.capture.windows.lookup import BATCH, find_program
 from boundrun.capture.windows.pipes import large_pipe
+from boundrun.capture.windows.signals import Signals
 
 assert sys.platform == "win32"
 
@@ -61,6 +63,14 @@ def spawn(
         process.kill()
         os.close(reader)
         raise
+
+
+def become(program: str, argv: list[str]) -> None:
+    """No program can take another's place here, so we wait for it, and end as it does."""
+    path, line, _ = command_line(program, argv, here_too=True)
+    with Signals():
+        status = subprocess.call(line, executable=path, stdin=0, stdout=1, stderr=2, creationflags=without_a_window())
+    os._exit(signed(status))
 
 
 def command_line(program: str, argv: list[str], *, here_too: bool) -> tuple[str, str, bool]:

@@ -4,10 +4,11 @@ import os
 
 from boundrun.base.files import matching
 from boundrun.base.project import main_tree_of
+from boundrun.base.system import system_folder
 from boundrun.hosts.claude_code import CUT, HOST
 from boundrun.hosts.client import Client
 from boundrun.hosts.host import Cut
-from boundrun.hosts.layers import Layer, json_layer, number_in, system_folder
+from boundrun.hosts.layers import Layer, json_layer, number_in
 
 LOCAL_FILE, SHARED_FILE = ".claude/settings.local.json", ".claude/settings.json"
 _LEAST_SETTING, _MOST_SETTING = 4000, 128_000  # the client clamps `bashOutputMaxChars` to these

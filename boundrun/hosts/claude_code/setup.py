@@ -8,7 +8,7 @@ from boundrun.hosts.claude_code import HOST
 from boundrun.hosts.claude_code.config import LOCAL_FILE, SHARED_FILE, layers_of
 from boundrun.hosts.client import Client
 from boundrun.hosts.common_events import TURNS
-from boundrun.hosts.parts import Finding, Hooks, Prefix, Rule, Setup, ShowRule, StatusLine
+from boundrun.hosts.parts import Finding, GitBash, Hooks, Prefix, Rule, Setup, ShowRule, StatusLine
 
 EVENTS = {"PreToolUse": "Bash|Monitor", "PostToolUse": "Read|mcp__.*", **dict.fromkeys(("UserPromptSubmit", *TURNS))}
 _SHOW_RULE = "Bash(boundrun show:*)"
@@ -38,6 +38,8 @@ def setup(project: str, is_project: bool) -> Setup:
         lambda: _hindrances(project),
         show_rule=ShowRule(own[0], _SHOW_RULE, ("permissions", "allow")),
         reaches_linked_trees=True,
+        # A shell prefix would there be started as each MCP server's program, which a script cannot be.
+        in_git_bash=[GitBash("CLAUDE_CODE_GIT_BASH_PATH", own[0], files), Hooks(own[0], EVENTS), StatusLine(own)],
     )
 
 

@@ -4,10 +4,11 @@ import os
 
 from boundrun.base.project import folders_up, main_tree_of
 from boundrun.base.settings import BYTES_PER_TOKEN
+from boundrun.base.system import system_folder
 from boundrun.hosts.client import Client
 from boundrun.hosts.codex import CUT, HOST
 from boundrun.hosts.host import Cut
-from boundrun.hosts.layers import Layer, number_in, strongest, system_folder, toml_layer
+from boundrun.hosts.layers import Layer, number_in, strongest, toml_layer
 
 SYSTEM_FOLDER = system_folder("/etc/codex", "/etc/codex", r"C:\ProgramData\OpenAI\Codex")
 

@@ -42,7 +42,15 @@ def setup(project: str, is_project: bool) -> Setup:
         cautions.append(f"{finding.message[0].upper()}{finding.message[1:]}: {finding.remedy}.")
     cautions.append("Copilot in an editor takes instructions only: `boundrun init agents --project`.")
     files = [local, os.path.join(os.path.dirname(local), "settings.json"), users]
-    return Setup("PostToolUse hook", _PROJECT_FILE, parts, cautions, _allow_rules, lambda: _hindrances(files))
+    return Setup(
+        "PostToolUse hook",
+        _PROJECT_FILE,
+        parts,
+        cautions,
+        _allow_rules,
+        lambda: _hindrances(files),
+        instruction_files=(_INSTRUCTIONS, f".github/{_INSTRUCTIONS}"),
+    )
 
 
 def _hindrances(files: list[str]) -> Iterator[Finding]:

@@ -4,10 +4,11 @@ import os
 import sys
 
 from boundrun.base.settings import BYTES_PER_TOKEN
+from boundrun.base.system import system_folder
 from boundrun.hosts.client import Client
 from boundrun.hosts.gemini import CUT, HOST
 from boundrun.hosts.host import Cut
-from boundrun.hosts.layers import Layer, json_layer, number_in, strongest, system_folder
+from boundrun.hosts.layers import Layer, json_layer, number_in, strongest
 
 PROJECT_FILE = ".gemini/settings.json"
 SYSTEM_FOLDER = system_folder("/etc/gemini-cli", "/Library/Application Support/GeminiCli", r"C:\ProgramData\gemini-cli")

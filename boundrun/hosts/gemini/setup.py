@@ -35,6 +35,7 @@ def setup(project: str, is_project: bool) -> Setup:
         lambda: _hindrances(files, project),
         # It reads no policies of a project's, and an entry in `tools.allowed` would shut out all other commands.
         show_rule=None if is_project else ShowRule(HOST.folder("policies", "boundrun.toml"), _SHOW_POLICY),
+        instruction_files=("GEMINI.md", "GEMINI.md"),
     )
 
 

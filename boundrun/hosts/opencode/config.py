@@ -3,9 +3,10 @@
 import os
 
 from boundrun.base.project import find_upwards, folders_up
+from boundrun.base.system import system_folder
 from boundrun.hosts.client import Client
 from boundrun.hosts.host import Cut, Host
-from boundrun.hosts.layers import Layer, json_layer, number_in, system_folder
+from boundrun.hosts.layers import Layer, json_layer, number_in
 from boundrun.hosts.opencode import CUT, HOST
 
 
