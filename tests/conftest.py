@@ -14,7 +14,10 @@ _KEPT = ("PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "PYTEST_", "COVERAGE_")
 _KEPT += ("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "WINE")
 _HERE = Path(__file__).parent
 # The other tests give boundrun sh scripts, signals or terminals. tests/windows has their counterparts.
-_ALSO_ON_WINDOWS = ()
+_ALSO_ON_WINDOWS = (
+    *("audit/test_bill", "audit/test_effect", "handlers/test_windows_places", "hosts/test_miscounts"),
+    *("read/test_outline", "summary/test_generic_rules"),
+)
 
 
 def pytest_ignore_collect(collection_path):

@@ -126,9 +126,10 @@ class Trial:
             return False
         if selection.paths:
             return bool(failure.suite) or any(
-                f"{own_id}/".startswith((f"{path}/", f"{path}::", f"{path}[")) for path in selection.paths
+                (own_id + os.sep).startswith((path + os.sep, f"{path}/", f"{path}::", f"{path}["))
+                for path in selection.paths
             )
-        is_below = f"{failure.folder}/".startswith(f"{selection.folder}/")
+        is_below = (failure.folder + os.sep).startswith(selection.folder + os.sep)
         return bool(selection.names or failure.suite or file in self._files) or (
             is_below and self.ran >= min((trial[1] for trial in failure.trials), default=0)
         )
@@ -165,7 +166,7 @@ class Trial:
             return above[-1] == file
         named = (os.path.normpath(os.path.join(folder, word)) for word in self.selection.words)
         paths = list(filter(os.path.exists, named))
-        return not paths or self.asks_for(failure) or any(f"{file}/".startswith(f"{path}/") for path in paths)
+        return not paths or self.asks_for(failure) or any((file + os.sep).startswith(path + os.sep) for path in paths)
 
     def _is_under(self, index: int, title: str) -> bool:
         texts = self._reading.lines.texts

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from boundrun.base.programs import started_by
-from boundrun.base.shell import commands_in
+from boundrun.base.shell import commands_in, program_name
 from boundrun.wrap.syntax import Unsure, every_pipeline_in
 
 Unwrap = Callable[[list[str]], list[str]]  # from boundrun's arguments to the command that they name, if any
@@ -59,13 +59,13 @@ def _commands(script: str) -> Iterator[tuple[list[str], list[str], list[str]]]:
 
 def _within(words: list[str], typed: list[str], unwrap: Unwrap, is_behind: bool = False) -> Iterator[Behind]:
     """All that this command runs behind boundrun, and itself if it `is_behind` already."""
-    program = os.path.basename(words[0])
+    program = program_name(words[0])
     is_starter = bool(_STARTER.fullmatch(program))
     if is_behind and not _is_boundrun(words[0]):
         yield Behind(typed, words)
         yield Behind(typed, started_by(["env", *words[1:]] if program == "xargs" else words), is_reworded=True)
     for at in range(len(words) if is_starter else 1):
-        name, rest = os.path.basename(words[at]), words[at + 1 :]
+        name, rest = program_name(words[at]), words[at + 1 :]
         if _is_boundrun(words[at]):
             options = rest[: rest.index("--")] if "--" in rest else []
             rest = rest[len(options) :] if any(word.startswith("$") for word in options[:1]) else rest
@@ -86,7 +86,7 @@ def _script_in(arguments: list[str]) -> str:
 
 def _is_boundrun(word: str) -> bool:
     """Other programs are called `br` too."""
-    name = os.path.basename(word)
+    name = program_name(word)
     if name != "br":
         return bool(re.fullmatch(r"(?:-\w*m)?boundrun(?:@.*|==.*|\.__main__)?", name))
     try:

@@ -65,7 +65,8 @@ def read_table(path: str, loads: Callable[[str], object], inventory: Inventory) 
 
 
 def below(folder: str, pattern: str) -> list[str]:
-    return [os.path.join(folder, name) for name in sorted(glob.glob(pattern, root_dir=folder, recursive=True))]
+    names = sorted(glob.glob(pattern, root_dir=folder, recursive=True))
+    return [os.path.join(folder, name.replace("/", os.sep)) for name in names]
 
 
 def folders_down(top: str, folder: str) -> list[str]:

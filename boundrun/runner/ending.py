@@ -8,7 +8,7 @@ from boundrun.base.settings import BYTES_PER_TOKEN, LEAST_BUDGET
 from boundrun.capture.sink import Sink
 from boundrun.hosts import identity
 from boundrun.runner.digest import Output
-from boundrun.store import known, ledger, summaries
+from boundrun.store import ledger, summaries
 from boundrun.store.create import create
 from boundrun.store.retention import MEGABYTE, account, discard
 from boundrun.summary.plain import SHORT_BYTES
@@ -97,7 +97,9 @@ def end(
     compares = bool(outcome and settings.compare and record.id)
     output, hindsight = Output(record, settings, run.sink.chunks, all_notes, spent), None
     is_short_pass = record.passed and record.bytes <= SHORT_BYTES
-    if compares and (not is_short_pass or (output.says() and (output.says([b"fail"]) or known.exists(record.project)))):
+    if compares and (
+        not is_short_pass or (output.says() and (output.says([b"fail"]) or _has_failures(record.project)))
+    ):
         from boundrun.history.hindsight import Hindsight
 
         hindsight = Hindsight(record, settings, knows_files)
@@ -113,6 +115,12 @@ def end(
     except OSError:  # the record from the start still opens the log
         pass
     return told
+
+
+def _has_failures(project: str) -> bool:
+    from boundrun.store import known
+
+    return known.exists(project)
 
 
 def _take_outcome(record: Record, outcome: Outcome) -> tuple[list[str], list[str]]:

@@ -1,6 +1,7 @@
 """`boundrun audit --setup`, on set-ups that each test writes into its own home and project."""
 
 import json
+import os
 import re
 
 from support import TOKEN, as_json
@@ -19,7 +20,7 @@ def audited(*args, **options):
 
 
 def tokens_by_name(found, host="claude-code"):
-    return {each["path"].rsplit("/", 1)[1]: each["tokens"] for each in found["files"] if each["host"] == host}
+    return {os.path.basename(each["path"]): each["tokens"] for each in found["files"] if each["host"] == host}
 
 
 def memory_of(scratch):
@@ -78,7 +79,7 @@ def test_topics_that_no_chain_of_links_reaches(scratch):
     texts = {"MEMORY": "[Build](the-build.md)", "the-build": "[[db]]", "db": "", "build": "x.md", "x": "build.md"}
     for name, text in texts.items():
         write(memory_of(scratch) / f"{name}.md", text)
-    assert [each["path"].rsplit("/", 1)[1] for each in audited()["unlinked_topics"]] == ["build.md", "x.md"]
+    assert [os.path.basename(each["path"]) for each in audited()["unlinked_topics"]] == ["build.md", "x.md"]
 
 
 def test_unused_skills_and_servers_need_a_transcript_as_evidence(scratch):

@@ -5,6 +5,7 @@ ClaudeCode().prompt("Fix it").call(input=5, read=900).tool("Bash", "ok", command
 
 import copy
 import json
+import re
 import uuid
 from datetime import UTC, datetime
 
@@ -48,7 +49,7 @@ class ClaudeCode(_Transcript):
     @property
     def place(self):
         name = f"{self.id}/subagents/agent-{self.agent}" if self.agent else self.id
-        return f"projects/{self.project.replace('/', '-')}/{name}.jsonl"
+        return f"projects/{re.sub('[^A-Za-z0-9]', '-', self.project)}/{name}.jsonl"
 
     def row(self, type, **fields):
         agent = {"agentId": self.agent} if self.agent else {}

@@ -66,6 +66,7 @@ def claude(scratch):
         "boundrun --timeout 5 npm test",
         "boundrun $OPTIONS -- npm test",
         "br npm test",
+        "boundrun.exe -- npm.cmd test",
         "python -m boundrun -- npm test",
         ".venv/bin/python3.12 -Im boundrun npm test",
         "python3 -mboundrun npm test",

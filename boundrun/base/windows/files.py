@@ -21,6 +21,7 @@ _APPEND, _WHILE_OPEN = 0x4 | 0x100000, 0x04000000
 _CREATE_NEW, _OPEN_EXISTING, _OPEN_ALWAYS = 1, 3, 4
 _NO_HANDLE = HANDLE(-1).value
 _ACCESS_DENIED, _SHARING_VIOLATION, _LOCK_VIOLATION = 5, 32, 33
+_HELD = (_ACCESS_DENIED, _SHARING_VIOLATION)
 _AT_ONCE, _EXCLUSIVE = 1, 2
 # A lock keeps readers off its bytes, so it lies far past any file's end. The next byte is for whoever takes over.
 _LOCKED_BYTE = 1 << 62
@@ -53,7 +54,8 @@ def open_file(path: str, flags: int, mode: int = 0o777) -> int:
             raise last_error(path)
         return handle
 
-    handle = _patiently(attempt, lambda: _is_in_folder(path))
+    # A file that is just being replaced denies access too. To a writer it is more likely a sandbox that does.
+    handle = _patiently(attempt, _HELD if access == _READ else (_SHARING_VIOLATION,))
     fd = msvcrt.open_osfhandle(handle, flags & os.O_APPEND | os.O_NOINHERIT)
     if flags & os.O_TRUNC:
         os.ftruncate(fd, 0)
@@ -112,7 +114,7 @@ def is_still_at(fd: int, path: str) -> bool:
 def move_over(draft: str, path: str, is_held: bool) -> None:
     """No file can take the place of an open one, which therefore gets the new content written into it."""
     try:
-        _patiently(lambda: os.replace(draft, path), lambda: not is_held)
+        _patiently(lambda: os.replace(draft, path), () if is_held else _HELD)
     except PermissionError:
         with open(draft, "rb", opener=open_file) as new, open(path, "r+b", opener=open_file) as old:
             old.write(new.read())
@@ -129,24 +131,19 @@ def remove(path: str) -> None:
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), path)
     aside = f"{path}.{os.urandom(4).hex()}.tmp"
     try:
-        _patiently(lambda: os.rename(path, aside), lambda: True)
+        _patiently(lambda: os.rename(path, aside), _HELD)
     except PermissionError:
         os.close(open_file(path, os.O_WRONLY | os.O_TRUNC | NO_LINK))
     else:
         os.unlink(aside)
 
 
-def _is_in_folder(path: str) -> bool:
-    """Else access was denied for good, by a folder that may not be written to."""
-    return os.path.lexists(path) and not os.path.isdir(path)
-
-
-def _patiently(attempt: Callable[[], _Result], may_pass: Callable[[], bool]) -> _Result:
+def _patiently(attempt: Callable[[], _Result], passing: tuple[int, ...]) -> _Result:
     for pause in _PAUSES_S:
         try:
             return attempt()
         except PermissionError as error:
-            if error.winerror not in (_ACCESS_DENIED, _SHARING_VIOLATION) or not may_pass():
+            if error.winerror not in passing:
                 raise
         time.sleep(pause)
     return attempt()

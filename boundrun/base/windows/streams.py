@@ -33,7 +33,7 @@ def write(fd: int, data: bytes | memoryview) -> int:
         _set_mode(handle, mode | _ESCAPE_CODES)
         try:
             with open(fd, "wb", buffering=0, closefd=False) as console:
-                return console.write(data)
+                return console.write(data) or len(data)  # half a character is not waited for
         finally:
             _set_mode(handle, mode)
     try:

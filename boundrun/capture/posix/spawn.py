@@ -6,11 +6,11 @@ import errno
 import os
 import sys
 
-from boundrun.capture.posix.environment import callers_environment
 from boundrun.capture.posix.pipes import large_channel
 from boundrun.capture.posix.signals import RESTORED, restore_defaults
 
 _PR_SET_CHILD_SUBREAPER = 36
+_COERCED_LOCALES = ("C.UTF-8", "C.utf8", "UTF-8")  # what Python may set LC_CTYPE to (PEP 538)
 
 
 class Child:
@@ -57,17 +57,45 @@ def become(program: str, argv: list[str]) -> None:
     """Run the program in our place, as if we had never been there."""
     restore_defaults()
     try:
-        os.execvpe(program, argv, callers_environment())
+        os.execvpe(program, argv, _callers_environment())
     except OSError as error:
         if error.errno != errno.ENOEXEC:
             raise
-        os.execve("/bin/sh", as_shell_script([program, *argv[1:]]), callers_environment())
+        os.execve("/bin/sh", as_shell_script([program, *argv[1:]]), _callers_environment())
 
 
 def _start(program: str, argv: list[str], actions: list[tuple[int, int, int]]) -> int:
     if not program:
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
-    return os.posix_spawnp(program, argv, callers_environment(), file_actions=actions, setsigdef=RESTORED)
+    return os.posix_spawnp(program, argv, _callers_environment(), file_actions=actions, setsigdef=RESTORED)
+
+
+def _callers_environment() -> dict[str, str]:
+    """As our caller gave it. Under the C locale, Python sets LC_CTYPE before any code of ours runs."""
+    environment = dict(os.environ)
+    environment.pop("", None)  # posix_spawn refuses a variable with no name
+    if environment.get("LC_CTYPE") in _COERCED_LOCALES and not environment.get("LC_ALL"):
+        if (given := _ctype_at_start()) is None:
+            del environment["LC_CTYPE"]
+        else:
+            environment["LC_CTYPE"] = given
+    return environment
+
+
+def _ctype_at_start() -> str | None:
+    """The system remembers the environment that a process began with."""
+    try:
+        with open("/proc/self/environ", "rb") as file:
+            entries = os.fsdecode(file.read()).split("\0")
+        return next((entry.partition("=")[2] for entry in entries if entry.startswith("LC_CTYPE=")), None)
+    except OSError:
+        pass
+    try:
+        import psutil  # slow to load, but macOS has no /proc
+
+        return psutil.Process().environ().get("LC_CTYPE")
+    except Exception:  # a sandbox hides the process from itself: Python left it alone if LANG names a locale
+        return None if os.environ.get("LANG", "") in ("", "C", "POSIX") else os.environ["LC_CTYPE"]
 
 
 def as_shell_script(argv: list[str]) -> list[str]:

@@ -33,7 +33,10 @@ class Supervisor(Loop):
     def _is_over(self) -> bool:
         if self._child.process.poll() is None:
             return False
-        return time.monotonic() >= self._gives_up_at or not self._child.job.members()
+        if time.monotonic() >= self._gives_up_at or not self._child.job.members():
+            return True
+        time.sleep(_SHORTEST_TICK_S)
+        return False
 
     def _step(self, seconds: float) -> None:
         if not (self._open and self._pull()):

@@ -56,7 +56,9 @@ def _add_with_imports(inventory: Inventory, path: str, importers: list[str], see
     seen.add(os.path.realpath(path))
     if importers:
         inventory.documents.append(Document(HOST.name, "import", path, text, imported_by=importers[-1]))
-    elif "/rules/" in path and front_matter(text, "paths"):  # loaded only once a matching file is touched
+    elif "rules" in path.split(os.sep)[:-1] and front_matter(
+        text, "paths"
+    ):  # loaded only once a matching file is touched
         inventory.documents.append(Document(HOST.name, "instructions", path, "", text))
         return
     else:

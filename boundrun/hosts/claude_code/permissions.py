@@ -47,7 +47,7 @@ def _matcher(rule: str, decision: Decision, origin: str, client: Client) -> Matc
         named = (os.path.join(client.called_in, os.path.expanduser(word)) for word in words[1:])
         paths = (form(path) for path in named if os.path.exists(path) for form in (os.path.abspath, os.path.realpath))
         is_reader = words[0] in _READERS or words[:2] in (["boundrun", "read"], ["boundrun", "summarize"])
-        return is_reader and any(map(covered.fullmatch, paths))
+        return is_reader and any(covered.fullmatch(_as_in_rules(path)) for path in paths)
 
     return reads
 
@@ -67,4 +67,10 @@ def _paths(pattern: str, origin: str, client: Client) -> re.Pattern[str]:
     wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
     parts = re.split(r"(\*\*/?|[*?])", "**/" * at_any_depth + rest)
     body = "".join(wildcards.get(part) or re.escape(part) for part in parts)
-    return re.compile(f"{re.escape(starts[start].rstrip('/'))}/{body}(?:/.*)?", re.DOTALL)
+    return re.compile(f"{re.escape(_as_in_rules(starts[start]).rstrip('/'))}/{body}(?:/.*)?", re.DOTALL)
+
+
+def _as_in_rules(path: str) -> str:
+    """On Windows, C:\\Users is /c/Users to them."""
+    drive, rest = os.path.splitdrive(path)
+    return (f"/{drive[0].lower()}{rest}" if drive.endswith(":") else path).replace(os.sep, "/")

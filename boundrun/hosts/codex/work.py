@@ -1,6 +1,7 @@
 """The working state that a Codex transcript shows. Its `item` rows say the same for direct tools and for code mode."""
 
 import os
+import re
 from urllib.parse import unquote
 
 from boundrun.hosts.codex import rows
@@ -29,7 +30,7 @@ def read(path: str, conversation: str, folder: str, work: Work) -> None:
         if prompt := rows.prompt(row):
             work.asked(prompt)
         elif (command := rows.command(row)) and command.exit is not None and item.get("status") != "declined":
-            place = unquote(string(item.get("cwd")).removeprefix("file://")) or folder
+            place = unquote(re.sub(r"^file://(?:/(?=[A-Za-z]:))?", "", string(item.get("cwd")))) or folder
             work.ran(command.text, place, began, command.exit, command.output)
         elif item.get("type") == "FileChange" and item.get("status") == "completed":
             for name, change in table(item.get("changes")).items():
