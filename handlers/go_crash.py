@@ -32,6 +32,7 @@ HANDLER = Handler(
             rf"(?={_CALL})(?P<message>.+)\(",
             then=_OWN_PLACE,
             after=GOROUTINE,
+            under=GOROUTINE,
             until=any_of(_OWN_PLACE, r"testing\.\(\*T\)\.(?:Parallel|Run)\(|$"),
             body=any_of(r"\t|created by ", _CALL),
             minor=RUNTIME,

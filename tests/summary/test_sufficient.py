@@ -255,3 +255,42 @@ def test_explain_gives_roles_and_weights(cli):
     stretches = as_json("handlers", "explain", "--json")["stretches"]
     assert {("headline", 1.0), ("totals", 1.0)} <= {(one["role"], one["weight"]) for one in stretches}
     assert any(one["role"] == "evidence" and 0 < one["weight"] < 1 for one in stretches)
+
+
+def test_a_trace_under_a_failing_test_is_that_tests_own():
+    lines = ["Test project /home/dev/shop/build", "      Start  1: cart"]
+    lines += ["  1/300 Test   #1: cart ..............................***Failed    0.55 sec", ""]
+    lines += ["==12==ERROR: LeakSanitizer: detected memory leaks", ""]
+    lines += ["Direct leak of 24 byte(s) in 1 object(s) allocated from:"]
+    lines += [f"    #{n} 0x5568bde3cb4{n} in layer{n} /home/dev/shop/src/layer{n}.c:2{n}" for n in range(5)]
+    lines += ["    #5 0x5568bde3cb45 in main /home/dev/shop/test/cart.c:203", ""]
+    lines += ["SUMMARY: AddressSanitizer: 24 byte(s) leaked in 1 allocation(s).", ""]
+    for n in range(2, 301):
+        lines += [f"      Start {n}: t{n}", f"{n}/300 Test #{n}: t{n} ..........................   Passed    0.01 sec"]
+    lines += ["", "99% tests passed, 1 tests failed out of 300"]
+
+    assert "test/cart.c:203" in summary_of(lines, exit=8, argv=["ctest"])
+
+
+def test_tests_of_two_files_that_fail_at_one_line_each_keep_their_place():
+    log = Path(__file__).parents[2] / "benchmarks/cases/zod-two-regressions/output.log"
+
+    summary = boundrun.summarize(log.read_bytes(), exit=1, argv=["npm", "test"]).summary
+
+    assert "array.test.ts:22" in summary
+    assert "number.test.ts:63" in summary
+
+
+def test_a_build_that_ends_each_target_alike_says_so_once_and_names_each_missing_symbol():
+    lines = []
+    for target in range(60):
+        lines += [f"/usr/bin/ld: CMakeFiles/t{target}.dir/api.c.o: in function `open_all':"]
+        lines += ["api.c:(.text+0x23d): undefined reference to `grow'", "/usr/bin/ld: cart.c.o: in function `add':"]
+        lines += ["cart.c:(.text+0x5c): undefined reference to `join'", "collect2: error: ld returned 1 exit status"]
+
+    summary = summary_of(lines, exit=2)
+
+    assert summary.count("ld returned 1 exit status") == 1
+    assert "`grow'" in summary
+    assert "`join'" in summary
+    assert "in function `open_all'" in summary

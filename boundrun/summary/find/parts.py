@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 
 from boundrun.summary import lexicon
 from boundrun.summary.find.blocks import Finding, groups_of
@@ -44,13 +44,15 @@ class Parts:
         if finding.name or finding.family:
             is_headline, after = finding.handler.test(finding.rule.headline), report[report.index(finding.heading) :]
             pairs = pairwise(after[:_LOOKED_AT])
-            announced = {index + 1 for index in finding.headlines if texts[index].endswith(":")}
+            announced = {index for headline in finding.headlines for index in self._announced_by(headline, after)}
             values = (
                 at for above, at in pairs if is_headline(texts[at]) or at in announced or self._is_value(above, at)
             )
             finding.values = list(islice(values, _VALUES))
-        if finding.rule.then and finding.line and not place_in(texts[finding.heading]):
-            finding.place = finding.indexes[finding.indexes.index(finding.heading) + 1]
+        if finding.rule.then and not place_in(texts[finding.heading]):
+            second = finding.indexes[finding.indexes.index(finding.heading) + 1]
+            if finding.line or "file" in groups_of(finding.handler.test(finding.rule.then)(texts[second])):
+                finding.place = second
         if not finding.line or (finding.file and self._frames.is_library(finding.file)):
             self._locate(finding, report)
 
@@ -68,6 +70,15 @@ class Parts:
         roles = self._by_look(finding, report) | self._by_frames(finding, report)
         roles |= dict.fromkeys(finding.headlines, EVIDENCE)
         return roles | {index: PRINTED for index in finding.indexes[len(report) :] if self._texts[index]}
+
+    def _announced_by(self, headline: int, after: list[int]) -> list[int]:
+        """The line after a colon, or the inside of a bracket that the headline opens."""
+        texts = self._texts
+        if not texts[headline].endswith(("[", "{")):
+            return [headline + 1] if texts[headline].endswith(":") else []
+        below = (index for index in after[:_LOOKED_AT] if index > headline)
+        inside = takewhile(lambda index: indentation(texts[index]) > indentation(texts[headline]), below)
+        return [index for index in inside if not _DECORATION.match(texts[index])]
 
     def _is_value(self, above: int, index: int) -> bool:
         """Also under a label that has a line to itself, as `Got:` has in a doctest."""
@@ -168,13 +179,15 @@ class Parts:
         return roles
 
     def _companions(self, frame: int, inside: set[int]) -> list[int]:
-        """The source line under a frame, or the function's name above a bare path."""
+        """The source line under a frame, or the function's name above a bare path, with its thread's heading."""
         texts, depth = self._texts, indentation(self._texts[frame])
         below, above = frame + 1, frame - 1
         if below in inside and indentation(texts[below]) > depth and not self._frames.is_frame(texts[below]):
             return [] if _SOURCE.match(texts[below]) or _DECORATION.match(texts[below]) else [below]
         is_named_above = above in inside and indentation(texts[above]) < depth and _FUNCTION.match(texts[above])
-        return [above] if is_named_above and _BARE_PATH.match(texts[frame]) else []
+        if not (is_named_above and _BARE_PATH.match(texts[frame])):
+            return []
+        return [above - 1, above] if above - 1 in inside and texts[above - 1].endswith(":") else [above]
 
     def _pointed_at(self, source: list[int], role: str) -> dict[int, str]:
         pointed = next((at for at, index in enumerate(source) if _POINTED.match(self._texts[index])), None)

@@ -68,12 +68,12 @@ class Reading:
         end = max((index for index, handler in tools.totals.items() if handler.kind == "test"), default=-1)
         errors = [one for one in tools.findings if one.severity == "error"]
         traces = {one for one in errors if one.handler.kind == "crash" and one.heading < end}
-        if any(one.handler.kind == "test" and one.name for one in errors):
-            return (
-                set()
-                if any(self.lines.where(one.test(one.stopped)) for one in tools.handlers if one.stopped)
-                else traces
-            )
+        if blamed := {one.heading for one in errors if one.handler.kind == "test" and one.name}:
+            if any(self.lines.where(one.test(one.stopped)) for one in tools.handlers if one.stopped):
+                return set()
+            # A trace is a failing test's own if the runner's last word before it blamed that test.
+            said = sorted([-1, *blamed, *(index for index, one in tools.noise.items() if one.kind == "test")])
+            return {one for one in traces if said[bisect_left(said, one.heading) - 1] not in blamed}
         is_calm = all(lexicon.level(self.lines.texts[index]) < lexicon.WEAK for index in tools.totals)
         if self.exit == 0 and is_calm and len(traces) == len(errors):
             for trace in traces:

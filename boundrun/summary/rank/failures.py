@@ -15,7 +15,7 @@ from boundrun.summary.rank.pieces import ALIKE, Note, Piece, Ranking
 from boundrun.summary.rank.siblings import sibling_names, sibling_note
 from boundrun.summary.rank.wishes import Wishes
 
-_HEADLINE_WIDTH = 500
+_HEADLINE_WIDTHS = (500, 1500)  # among many causes, and among so few that each may have more of the room
 _MOST_CAUSES = 300  # no budget has room for more
 _FEW = 64  # failures that someone would fix one by one
 _KEY_LINES = 60  # above a difference in a long comparison, in which the keys that it lies under are looked for
@@ -111,7 +111,9 @@ class Failures:
 
     def _headline(self, cause: Cause) -> Piece:
         first = self._first(cause)
-        piece = self._ranking.piece("headline", core_of(first), width=_HEADLINE_WIDTH)
+        least, most = _HEADLINE_WIDTHS
+        width = min(max(self._ranking.room // (2 * len(self._reading.causes)), least), most)
+        piece = self._ranking.piece("headline", core_of(first), width=width)
         if cause.count > 1:
             piece.note = sibling_note(cause, first)
         return piece
@@ -206,9 +208,9 @@ class Failures:
         self._ranking.notes.append(Note(members, lambda hidden, _: counted(hidden, "more distinct error") + way_back))
 
 
-def _whereabouts(finding: Finding) -> tuple[str, str, str]:
+def _whereabouts(finding: Finding) -> tuple[str, str, str, str]:
     """Another test comes to the same line in another way. Other parameters do not."""
-    return finding.file, finding.line, finding.name.partition("[")[0]
+    return finding.file, finding.line, finding.home, finding.name.partition("[")[0]
 
 
 def _depth(text: str) -> int:

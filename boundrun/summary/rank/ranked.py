@@ -69,6 +69,8 @@ def _add_outcome(reading: Reading, ranking: Ranking) -> None:
         words = islice((index for index in reversed(range(end)) if texts[index] and index not in dumps), _LAST_LINES)
         ranking.sure((ranking.piece("last lines", [index]) for index in words), weights.LAST_LINES_SHARE)
     totals = [index for index in tools.totals if reading.in_failed_step[index]][-_LOOKED_AT:]
+    # A build says the same of each target. Two suites of tests with the same totals are still two.
+    totals = list({texts[at] if tools.totals[at].kind == "build" else at: at for at in totals}.values())
     sections = [cause.first.heading for cause in reading.causes if cause.severity == "content" and cause.first.name]
     if len(totals) > 1 and sections:  # each sums up a section, such as a commit, and says nothing without it
         totals = [index for index in totals if tools.totals[index].kind != "content"]
