@@ -2,13 +2,12 @@
 
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 import boundrun
-from support import as_json, sh
+from support import as_json, needs_linux, sh
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 JAVA = """public class QueueTest {
@@ -20,7 +19,7 @@ import "testing"
 func TestLater(t *testing.T) { t.Parallel() }
 func TestTake(t *testing.T) { <-make(chan int) }
 """
-HELD_BACK = pytest.param(">/dev/null", marks=pytest.mark.skipif(sys.platform != "linux", reason="needs /proc"))
+HELD_BACK = pytest.param(">/dev/null", marks=needs_linux("jstack gets our pipe through /proc"))
 
 
 def places(causes):

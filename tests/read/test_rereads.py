@@ -248,7 +248,7 @@ def test_a_read_that_may_not_have_arrived_counts_for_nothing(script):
 
 
 def test_a_call_that_is_only_the_read_counts():
-    call("cd . && READ a.py; export DONE=1")
+    call("cd . && READ a.py; export DONE=1", stderr=subprocess.STDOUT)
     assert kind() == "unchanged"
 
 

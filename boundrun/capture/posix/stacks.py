@@ -5,6 +5,7 @@ import re
 import resource
 import signal
 from contextlib import suppress
+from itertools import pairwise
 from subprocess import DEVNULL
 
 import psutil
@@ -51,9 +52,15 @@ def _signal_for(process: psutil.Process) -> int | None:
         if any(word.startswith("-test.") for word in words):  # as `go test` starts its binaries
             return signal.SIGQUIT if _catches(process, signal.SIGQUIT, True) else None
         if _PYTHON.fullmatch(name):  # faulthandler, which pytest turns on, is what catches this signal there
-            is_pytest = any(os.path.basename(word) == "pytest" for word in words[:3]) and "no:faulthandler" not in words
+            is_pytest = _run_by_python(words) in ("pytest", "py.test") and "no:faulthandler" not in words
             return signal.SIGABRT if _catches(process, signal.SIGABRT, is_pytest) else None
     return None
+
+
+def _run_by_python(words: list[str]) -> str:
+    """The script or the module, behind the interpreter's own options."""
+    operands = (word for before, word in pairwise(words) if not word.startswith("-") and before not in ("-X", "-W"))
+    return os.path.basename(next(operands, ""))
 
 
 def _catches(process: psutil.Process, number: int, if_unknown: bool) -> bool:
