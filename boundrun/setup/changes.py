@@ -11,6 +11,7 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from boundrun.base import files
@@ -163,7 +164,7 @@ def _splices(written: str, original: str) -> list[list[int | str]]:
 
 
 def _shared_length(one: str, other: str) -> int:
-    return len(os.path.commonprefix([one, other]))  # noqa: RUF071, these are not paths
+    return sum(takewhile(bool, map(str.__eq__, one, other)))
 
 
 def _keeping_bom(change: Callable[[str], str], text: str) -> str:

@@ -8,8 +8,6 @@ import sys
 
 
 def drain(room: int) -> None:
-    os.chdir("/")
-    os.closerange(3, 1024)  # a descriptor that our caller waits on must not stay open here
     os.set_blocking(0, True)
     while data := os.read(0, 1 << 16):
         try:

@@ -84,16 +84,13 @@ class Supervisor(Loop):
         return bool(readable([self._child.output], seconds))
 
     def _leave_drain_behind(self, room: int) -> bool:
-        script = os.path.join(os.path.dirname(__file__), "linger.py")
-        log = self._sink.fd
-        actions: list[tuple[object, ...]] = [
-            (os.POSIX_SPAWN_DUP2, self._child.output, 0),
-            (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
-            (os.POSIX_SPAWN_DUP2, 2 if log is None else log, 1),
-        ]
-        argv = [sys.executable, "-I", "-S", script, str(room)]
+        from subprocess import DEVNULL, Popen  # some builds of Python cannot start a session by posix_spawn
+
+        argv = [sys.executable, "-I", "-S", os.path.join(os.path.dirname(__file__), "linger.py"), str(room)]
+        log = DEVNULL if self._sink.fd is None else self._sink.fd
         try:
-            os.posix_spawn(sys.executable, argv, os.environ, file_actions=actions, setsid=True)
+            drain = Popen(argv, stdin=self._child.output, stdout=log, stderr=DEVNULL, cwd="/", start_new_session=True)
         except OSError:  # out of processes: the command's result still has to be reported
             return False
+        drain.returncode = 0  # nobody will wait for it
         return True
