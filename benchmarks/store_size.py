@@ -11,13 +11,13 @@ FAILING = ["sh", "-c", "seq 3000; echo 'Error: it broke'; exit 1"]
 # Real records and journals, made by the store's own code, since 10,000 processes would take minutes.
 FILL = """
 import os, sys
-from boundrun.store.create import open_run
+from boundrun.store.create import create
 from boundrun.store.record import Record
 from boundrun.store.retention import account
 for number in range(int(sys.argv[1])):
     argv = sys.argv[2:] if number % 2 else ["echo", str(number)]
     record = Record(argv=argv, cwd=os.getcwd(), project=os.getcwd(), finished=True, exit=number % 2)
-    os.close(open_run(record, None)[0])
+    os.close(create(record, None)[0])
     record.save()
     account(record, 14, 4096)
 """
