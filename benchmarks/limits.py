@@ -48,7 +48,7 @@ def logs() -> Iterator[Trial]:
     for size in (MB - 1, 2 * MB):
         line = padded("a.c:1:1: error: first ", size - 5, "x") + " last\n"
         yield Trial(f"line of {size:,} bytes", {"input": line}, SUMMARIZE, "error: first", 1)
-    for count, complete in ((19_999, "true"), (20_001, "false")):
+    for count, complete in ((40_000, "true"), (40_001, "false")):
         log = "".join(f"m{n}.c:1:1: error: 'v{n}' undeclared\n" for n in range(count))
         script = 'boundrun sh -c "cat input; exit 1" >out; grep -o \'"complete": [a-z]*\' "$BOUNDRUN_HOME"/runs/*'
         yield Trial(f"{count:,} failures", {"input": log}, script, f'"complete": {complete}')
