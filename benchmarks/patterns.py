@@ -149,8 +149,11 @@ def give_up(*_: object) -> None:
 
 
 def slow_input(pattern: str, test: Test) -> tuple[str, str] | None:
-    tried = dict.fromkeys([*attacks(parsed(pattern)), *stretched(test)])
-    return next((attack for attack in tried if grows_too_fast(test, *attack)), None)
+    """Recorded lines come second: a very slow pattern would never get through them."""
+    for tried in (attacks(parsed(pattern)), stretched(test)):
+        if found := next((attack for attack in dict.fromkeys(tried) if grows_too_fast(test, *attack)), None):
+            return found
+    return None
 
 
 def main() -> int:

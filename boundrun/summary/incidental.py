@@ -43,4 +43,4 @@ def without_digits(texts: Sequence[str]) -> list[bytes]:
 
 
 def without_ids(texts: list[str]) -> list[bytes]:
-    return [shape.translate(None, b"abcdef \t") for shape in without_digits(texts)]
+    return [shape.translate(None, b"abcdefABCDEF \t") for shape in without_digits(texts)]

@@ -180,6 +180,15 @@ def test_a_print_that_was_just_added_shows_on_the_third_equal_failure():
     assert len(summary) < 1000
 
 
+@pytest.mark.parametrize("form", ["x", "016X"], ids=["as on Linux", "as on Windows"])
+def test_an_object_at_another_address_is_no_news(form):
+    log = (Path(__file__).parents[1] / "samples/pytest/fail/output.log").read_text()
+    assert "self = <" in log
+    for address in (0xA2B51A0, 0xB2C09D0):
+        summary = replay(re.sub(r"0x[0-9a-f]{6,}", f"0x{address:{form}}", log))
+    assert "unchanged" in summary and "self = <" not in summary
+
+
 def test_a_hang_names_its_test_and_leaves_no_core():
     write("queue", fine="pass", drains="import queue; queue.Queue().get()")
     script = f"ulimit -c unlimited 2>&-; {' '.join(PYTEST)}; touch went-on"
