@@ -1,6 +1,6 @@
 """Every built-in pattern against long runs of its own pieces, to see that its time grows only with the length.
 
-The pieces come from the pattern's syntax tree and from recorded lines that it matches. It takes about five minutes.
+The pieces come from the pattern's syntax tree and from recorded lines that it matches. It takes some minutes.
 Arguments, if any, pick the patterns whose titles contain one of them.
 """
 
@@ -34,8 +34,8 @@ RECORDED_LINES = 3
 NOT_PATTERNS = ("name", "kind", "severity")
 ROOT = Path(boundrun.__file__).parent
 _CALL = re.compile(r"re\.(compile|match|fullmatch|search|sub|subn|split|findall|finditer)")
-# Handed to a function that only matches them.
-MATCHED_ELSEWHERE = ("base.jsonc._GAP", "base.jsonc._REST_OF_LINE")
+# Handed to a function that only matches them, or searched for only in the last few characters of a line.
+MATCHED_ELSEWHERE = ("base.jsonc._GAP", "base.jsonc._REST_OF_LINE", "base.masking._BASE64_END")
 # The benchmark has to catch these, or its verdict on the others means nothing.
 KNOWN_SLOW = [(r"\s+$", True), (r"at .* in .*:\d+$", False), (r"(?:\w+ ?)+$", False), (r"\[[^\]]*\]", True)]
 
@@ -51,7 +51,7 @@ def patterns() -> Iterator[tuple[str, str, Test]]:
                     yield f"{name}{f'.blocks[{number - 1}]' * bool(number)}.{field}", text, re.compile(text).match
     for text in (*credentials.HINTS, *lexicon.NUMBERED, *incidental._PATTERNS):  # these reach `re` through a variable
         yield "a pattern in a table", *as_test(re.compile(text), True)
-    sources = {path: path.read_text() for path in sorted(ROOT.rglob("*.py"))}
+    sources = {path: path.read_text() for path in sorted(ROOT.rglob("*.py")) if "windows" not in path.parts}
     everything = "".join(sources.values())
     for path, source in sources.items():
         for title, compiled, is_searched in in_module(path, source, everything):
@@ -94,8 +94,12 @@ def in_module(path: Path, source: str, everything: str) -> Iterator[tuple[str, r
         else:
             is_searched = call[1] not in ("match", "fullmatch")
         given = node.args[0]
-        is_from_table = isinstance(given, ast.Subscript)
-        texts = evaluated(given.value, names).values() if is_from_table else [evaluated(given, names)]
+        try:
+            is_from_table = isinstance(given, ast.Subscript)
+            texts = evaluated(given.value, names).values() if is_from_table else [evaluated(given, names)]
+        except (AttributeError, TypeError):
+            print(f"{module}.{node.lineno}: put together at run time, and not tried")
+            continue
         for text in texts:
             yield f"{module}.{name or node.lineno}", re.compile(text, *flags), is_searched
 

@@ -13,7 +13,7 @@ HANDLER = Handler(
     signature=any_of(_TOTALS, _RUNNING),
     totals=_TOTALS,
     tried=_RUNNING,
-    roll=r" *(?P<name>.+) \.\.\. (?:ok|ignored) \(\w+\)$",
+    roll=r" *+(?P<name>.+) \.\.\. (?:ok|ignored) \(\w+\)$",
     stopped=r"\S+ \(uncaught error\)$|\$ .* --fail-fast",
     noise=any_of(
         _RUNNING,
@@ -25,6 +25,6 @@ HANDLER = Handler(
     blocks=[
         Block(r" FAILURES$", severity="noise", body=_FAILED),
         Block(_FAILED, then=r"error: ", end=r" FAILURES$", headline=r"error: |Caused by: ", location=r" +at "),
-        Block(r" *(?P<name>.+) \.\.\. FAILED \(\w+\)$", after=_RUNNING, until=r" ERRORS$", mention=True),
+        Block(r" *+(?P<name>.+) \.\.\. FAILED \(\w+\)$", after=_RUNNING, until=r" ERRORS$", mention=True),
     ],
 )

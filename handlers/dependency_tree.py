@@ -3,7 +3,7 @@
 from boundrun.summary.rules import Handler, any_of
 
 _OPTIONS = r"(?: -\S+(?: [^\s-]\S*)??)*"  # but no other task or goal
-_BRANCH = any_of(r"(?:\[INFO\] )?(?:[| ] {2,4})*[+\\]-{1,3} ", r"(?:[│| ] {3})*(?:[├└]──|[|`]--) ")
+_BRANCH = any_of(r"(?:\[INFO\] )?(?:[| ]  [| ]*+)?[+\\]-{1,3} ", r"(?:[│| ] {3})*(?:[├└]──|[|`]--) ")
 
 HANDLER = Handler(
     "dependency_tree",

@@ -8,7 +8,7 @@ _GENERATED = any_of(
     r".*/(?:__snapshots__|snapshots?|vendor|node_modules|dist|generated|testdata|fixtures)/",
 )
 _LESSER = any_of(
-    r"(?i:.*(?:change(?:s|log)|history|news|authors|contributors|readme|licen[cs]e|pkg-info)[\w.-]*|.*\.(?:md|rst|txt|po))\"?$",
+    r"(?i:.*(?:change(?:s|log)|history|news|authors|contributors|readme|licen[cs]e|pkg-info)[\w.-]{0,80}|.*\.(?:md|rst|txt|po))\"?$",
     r".*/(?:docs?|examples?|tests?|testing|specs?|__tests__|benches|\.\w+)/|.*(?:[._-](?:test|spec)s?|Tests?)\.\w+\"?$",
     r".*/(?:test_[^/]*|\.[^/]*|[^/]*\.(?:cfg|ini|ya?ml))$",
 )

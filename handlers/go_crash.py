@@ -3,7 +3,7 @@
 from boundrun.handlers._go import GOROUTINE, LIBRARY, PLACE, RACE, RUNTIME, TRACE
 from boundrun.summary.rules import Block, Handler, any_of
 
-_CALL = r"[\w./%-]+\.[\w.()*\[\]%]+\((?:0x[0-9a-f]+|\.\.\.|[{_)]).*$"
+_CALL = r"(?>[\w./%-]+\.)[\w.()*\[\]%]+\((?:0x[0-9a-f]+|\.\.\.|[{_)]).*$"
 _OWN_PLACE = rf"(?!{LIBRARY})\t{PLACE}(?: |$)"
 
 HANDLER = Handler(

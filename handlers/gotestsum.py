@@ -13,7 +13,7 @@ HANDLER = Handler(
     totals=any_of(_DONE, r"(?:[✓✖]  |(?:PASS|FAIL) (?!\S+ \(\d))(?P<suite>\S+)(?: \(.*\))?$"),
     stopped=r"panic: |=== Errors$|=== FAIL: \S+  \(|\$ .* --?(?:failfast|max-fails)\b",
     noise=r"=== (?:Failed|Skipped|Errors)$|(?:PASS|SKIP|FAIL) \S+ \(\d|EMPTY \S+|∅  ",
-    roll=r"(?:PASS|SKIP) \S*?\.(?P<name>(?:Test|Example|Fuzz)\S*) \(\d",
+    roll=r"(?:PASS|SKIP) (?=\S++ \(\d)\S*?\.(?P<name>(?:Test|Example|Fuzz)\S*)",
     library=LIBRARY,
     blocks=[
         Block(

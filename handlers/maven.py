@@ -4,7 +4,7 @@ from boundrun.handlers._jvm import CLASS, HEADLINE, LIBRARY, TRACE
 from boundrun.summary.rules import Block, Handler, any_of
 
 _LEVEL = r"(?:\[(?:INFO|WARNING|ERROR)\] )?"
-_COUNTS = _LEVEL + r"Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d+"
+_COUNTS = _LEVEL + r"Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d++"
 _GOAL = r"\[ERROR\] Failed to execute goal "
 _TESTS_FAILED = _GOAL + r".*: There are test failures\.$"
 _TOOK = r"(?: --| ) Time elapsed: [\d.,]+ \w+ +<<< (?:FAILURE|ERROR)!$"
@@ -12,7 +12,8 @@ _LIST = _LEVEL + r"(?:Failed tests|Tests in error|Failures|Errors):"
 _FLAKES = _LEVEL + r"(?:Flakes|Flaked tests):"
 # Surefire 2.12 and older put the first entry on the list's own line.
 _ENTRY = r"(?:\[ERROR\] +|Failed tests: +|  )"
-_FURTHER_LINES = rf"(?!{_ENTRY}(?:[\w$.]*[A-Z][\w$]*[.>]\w|\w[^\s(]*\([\w.]+\)(?::|$))|\[INFO\]|{_LIST}|{_FLAKES})"
+_OF_A_CLASS = r"(?:[\w$]*+\.)*?[a-z\d_$]*+[A-Z][\w$]*+[.>]\w"
+_FURTHER_LINES = rf"(?!{_ENTRY}(?:{_OF_A_CLASS}|\w[^\s(]*\([\w.]+\)(?::|$))|\[INFO\]|{_LIST}|{_FLAKES})"
 _PLACED = r"(?P<file>\S+\.(?:java|kt|scala|groovy)): ?[\[(](?P<line>\d+)(?:, ?\d+)?[\])] (?P<message>.+)"
 _ADVICE = (
     r"\[ERROR\](?:$| +(?:-> \[Help|\[Help \d|To see the full stack|Re-run Maven|For more information about"

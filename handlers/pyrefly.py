@@ -4,7 +4,7 @@ from boundrun.summary.rules import Block, Handler, any_of
 
 _LEVEL = r"(?P<severity>ERROR| ?WARN) "
 _SAYS = r"(?P<message>.+) \[(?P<rule>[a-z-]+)\]$"
-_PLACE = r"(?P<file>[^\s:]+\.pyi?):(?P<line>\d+):\d+"
+_PLACE = r"(?P<file>[^\s:]+\.pyi?):(?P<line>\d+):\d++"
 _TOTALS = r" INFO [\d,]+ errors?(?: \(.*\))?$"
 
 HANDLER = Handler(

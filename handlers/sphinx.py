@@ -15,7 +15,7 @@ HANDLER = Handler(
     noise=any_of(
         r"Running Sphinx v|building \[\w+\]: |updating environment: |Writing evaluated template result to ",
         r"(?:reading|writing|copying|highlighting) [a-z ]+\.\.\.(?:$| \[ *\d+%\] )",
-        r"(?:load|mak|pickl|check|prepar|copy|generat|writ|dump)ing .*(?:\.\.\..*|:) done$",
+        r"(?:load|mak|pickl|check|prepar|copy|generat|writ|dump)ing (?:(?=.*\.\.\.).*|.*:) done$",
         r"looking for now-outdated files|loading intersphinx inventory ",
     ),
     blocks=[

@@ -34,7 +34,7 @@ _SKIP_IN_SOURCE = re.compile(
 )
 _SEGMENTS = re.compile(r"::| › | > | \.\.\. |#")
 _TITLE = re.compile(r"\W*(.*?)(?: \(?[\d.]+ ?m?s\)?)?")
-_CLASS = re.compile(r"(?:[a-z_]\w*\.)*([A-Z]\w*)[\w$]* [›>] ")
+_CLASS = re.compile(r"(?:[a-z_]\w*\.)*([A-Z]\w*+)[\w$]* [›>] ")
 _CLASS_FOLDERS = ("src/test/**", "*/src/test/**", "*/*/src/test/**")  # the JVM's layout
 _TRIALS = 6  # that a failure remembers
 _SOURCE_BYTES = 2 << 20

@@ -16,7 +16,7 @@ from boundrun.setup.startup_file import is_ours
 # A first-level bash skips BASH_ENV if its input is a network connection, as it assumes where a sandbox will not say.
 _NOT_THE_FIRST_SHELL = {"SHLVL": "2"}
 _REPLACED = "replaced.json"
-_SETTING = re.compile(r"""(?m)^\s*(?:export )?BASH_ENV\s*=\s*["'`]?(.*?)["'`]?\s*$""")
+_SETTING = re.compile(r"""(?m)^[ \t]*(?:export )?BASH_ENV[ \t]*=[ \t]*+["'`]?(.{0,4096}?)["'`]?[ \t\r]{0,80}$""")
 
 
 def in_toml(host: Host, scope: Scope, part: TomlVariables) -> Plan:

@@ -45,7 +45,7 @@ def _version_of(host: Host, program: str) -> str | None:
             ).stdout
         except (OSError, subprocess.SubprocessError):
             return None
-    found = re.search(r"\d+\.\d+\.\d+", printed.decode(errors="replace"))
+    found = re.search(r"(?<!\d)\d+\.\d+\.\d+", printed.decode(errors="replace"))
     return found[0] if found and any(_numbers(found[0])) else None  # a build from source says 0.0.0
 
 

@@ -78,7 +78,7 @@ _STARTS_PASSED = re.compile(
     r"\s*(?:[✓✔√☑✅○↓]|ok\b|\[ *(?:OK|ok|PASS|RUN) *\]|\(pass\)|PASS(?:ED)?\b|--- (?:PASS|SKIP)|=== RUN)"
 )
 _ENDS_PASSED = re.compile(
-    r"(?:\.\. ?(?:ok|OK|[Pp]assed|skipped|ignored)(?: [\d.]+ ?\w+| \(\w{1,9}\)| {2,9}[\d.]+ sec)?"
+    r"(?:\.\. ?(?:ok|OK|[Pp]assed|skipped|ignored)(?: [\d.]{1,20} ?\w+| \(\w{1,9}\)| {2,9}[\d.]+ sec)?"
     r"|\[ *OK *\]| passed \(.{1,20}\)\.?"
     r"|\b(?:PASS(?:ED)?|SKIPPED|XFAIL|XPASS)\b[ |]*+(?:\([^()]*\) *+)?(?:\[ *\d+%\])?)\s*$"
 )

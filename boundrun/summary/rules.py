@@ -32,7 +32,7 @@ class Handlers(Protocol):
 KINDS = ("test", "lint", "build", "install", "crash", "content", "runner", "ci")
 # Folders on Windows often have spaces in their names.
 ON_A_DRIVE = r"""[A-Za-z]:[/\\](?:[^:"<>|*?]{0,260}[/\\])?"""
-_UP_TO_A_COLON = re.compile(r"\[\^(?:\\s)?:(?:\\.|[^\]\\])*\][+*]")
+_UP_TO_A_COLON = re.compile(r"\[\^(?:\\s)?:(?:\\.|[^\]\\]){0,40}\][+*]")
 SEVERITIES = ("error", "warning", "change", "content", "noise")
 
 

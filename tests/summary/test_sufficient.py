@@ -294,3 +294,9 @@ def test_a_build_that_ends_each_target_alike_says_so_once_and_names_each_missing
     assert "`grow'" in summary
     assert "`join'" in summary
     assert "in function `open_all'" in summary
+
+
+def test_a_deeply_indented_line_in_a_tree_of_dependencies_is_read():
+    lines = [f"|    +--- org.example:part{n}:1.0" for n in range(400)] + [" " * 300 + "resolved by a rule"]
+
+    assert "part0" in summary_of(lines, exit=0, argv=["gradle", "dependencies"])

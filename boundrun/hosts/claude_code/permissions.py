@@ -11,7 +11,7 @@ from boundrun.hosts.layers import Layer, strongest
 from boundrun.hosts.permissions import Decision, Matcher, Permission, by_glob
 
 _LISTS = {"deny": Decision.DENY, "ask": Decision.ASK, "allow": Decision.ALLOW}
-_IN_A_FLAG = re.compile(r"[^\s,(]+(?:\((?:\\.|[^\\)])*\))?")
+_IN_A_FLAG = re.compile(r"[^\s,(]+(?:\((?:\\.|[^\\)])*+\)?)?")
 # The client holds these to its rules for reading files too.
 _READERS = ("cat", "head", "tail", "sed", "grep", "rg", "awk", "cut", "sort", "uniq", "wc", "nl", "diff", "jq", "od")
 

@@ -8,7 +8,7 @@ from boundrun.hosts.rows import parse, string, table
 
 _TAIL_BYTES = 1 << 20  # the script is among the transcript's last rows
 _TEXTS = re.compile(r"""//.*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`((?:\\.|[^`\\])*)`""")
-_USES = re.compile(r"[\w$.]+(?=\s*\()|\boutput\s*(?:[.[]|[!=]=)")
+_USES = re.compile(r"(?<![\w$.])[\w$.]++(?=\s*\()|\boutput\s*(?:[.[]|[!=]=)")
 _HANDS_ON = re.compile(
     r"text|notify|String|JSON\.stringify|(?:tools|Promise)\.\w+|for|if|catch|async|await|.*\.(?:map|forEach|join|push)"
 )
@@ -21,7 +21,7 @@ def script_reads_the_output(conversation: str) -> bool:
 
 
 def only_prints(script: str) -> bool:
-    code = _TEXTS.sub(lambda text: " ".join(re.findall(r"\$\{(.*?)\}", text[1] or "")), script)
+    code = _TEXTS.sub(lambda text: " ".join(re.findall(r"\$\{([^}]*)", text[1] or "")), script)
     return all(map(_HANDS_ON.fullmatch, _USES.findall(code)))
 
 

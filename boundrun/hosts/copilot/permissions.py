@@ -14,5 +14,5 @@ def permissions_in(folder: str) -> list[Permission]:
     given = ",".join(client_of(HOST, folder).option(_FLAG, takes_many=True))
     return [
         Permission(Decision.DENY, rule[0], _FLAG, by_glob(rule[1].replace("[", "[[]") + " *"))
-        for rule in re.finditer(r"\bshell\((.+?)(?::\*)?\)", given)
+        for rule in re.finditer(r"\bshell\((.{1,2000}?)(?::\*)?\)", given)
     ]
