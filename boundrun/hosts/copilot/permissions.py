@@ -10,9 +10,13 @@ _FLAG = "--deny-tool"
 
 
 def permissions_in(folder: str) -> list[Permission]:
-    """With `:*` or without, a rule is about a program or a subcommand, whatever its arguments."""
     given = ",".join(client_of(HOST, folder).option(_FLAG, takes_many=True))
     return [
-        Permission(Decision.DENY, rule[0], _FLAG, by_glob(rule[1].replace("[", "[[]") + " *"))
-        for rule in re.finditer(r"\bshell\((.{1,2000}?)(?::\*)?\)", given)
+        Permission(Decision.DENY, rule[0], _FLAG, by_glob(_glob_of(rule[1])))
+        for rule in re.finditer(r"\bshell\(([^)]+)\)?", given)
     ]
+
+
+def _glob_of(command: str) -> str:
+    """With `:*` or without, a rule is about a program or a subcommand, whatever its arguments."""
+    return command.removesuffix(":*").replace("[", "[[]") + " *"
