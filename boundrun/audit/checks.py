@@ -36,7 +36,7 @@ _OUR_VALUED = ("--budget", "--timeout", "--idle-timeout", "--name", "--log-dir",
 _OUR_LOOKS = ("show", "diff", "list", "read", "brief", "stats", "summarize")
 _REWRITES = re.compile(r"--(?:fix|write|update)|^(?:fmt|format|-u)$")
 _OUR_STATUS = re.compile(
-    r"(?m)^\[boundrun\] (?:`.{0,500}` ended(?: with exit (\d+))?(?: \(.{0,200}\))?\.( .* left out:)?|exit (\d+))"
+    r"(?m)^\[boundrun\] (?:`(?>.*?` ended)(?: with exit (\d+))?(?: \(.*?\))?\.( .* left out:)?|exit (\d+))"
 )
 _MAY_HAVE_FAILED = re.compile(r"(?i)fail|error|panic|not ok|problem|\.\w+:\d+:|[✗✘✕✖×]")
 _COUNT_OF_FAILURES = re.compile(r"\b[1-9]\d* (?:\w+ )?(?:failed|failing|failures?|errors?)\b")

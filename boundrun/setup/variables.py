@@ -16,7 +16,8 @@ from boundrun.setup.startup_file import is_ours
 # A first-level bash skips BASH_ENV if its input is a network connection, as it assumes where a sandbox will not say.
 _NOT_THE_FIRST_SHELL = {"SHLVL": "2"}
 _REPLACED = "replaced.json"
-_SETTING = re.compile(r"""(?m)^[ \t]*(?:export )?BASH_ENV[ \t]*=[ \t]*+["'`]?(.{0,4096}?)["'`]?[ \t\r]{0,80}$""")
+_SETTING = re.compile(r"(?m)^[ \t]*(?:export )?BASH_ENV[ \t]*=(.*)")
+_QUOTES = re.compile(r"""^["'`]|["'`]$""")
 
 
 def in_toml(host: Host, scope: Scope, part: TomlVariables) -> Plan:
@@ -60,12 +61,16 @@ def _users_in(path: str, table: tuple[str, str], ours: dict[str, str]) -> dict[s
     return {name: value for name in ours if isinstance(value := entries.get(name), str) and not is_ours(value)}
 
 
+def _set_in(env_file: str) -> list[str]:
+    return [_QUOTES.sub("", value.strip()) for value in _SETTING.findall(text_or_empty(env_file))]
+
+
 def in_env_file(host: Host, scope: Scope, part: EnvFile) -> Plan:
     """Never makes a file that would hide one of the user's, which may hold their key."""
     ours, read = startup_file.variables(scope)["BASH_ENV"], next(filter(os.path.isfile, part.searched), None)
     chosen = next(filter(os.path.isfile, part.files), None if scope.is_project and read else part.files[0])
     line = f'BASH_ENV="{ours}"\n' if '"' not in ours else f"BASH_ENV=`{ours}`\n"
-    users = [value for value in _SETTING.findall(text_or_empty(chosen or "")) if not is_ours(value)]
+    users = [value for value in _set_in(chosen or "") if not is_ours(value)]
     chained = {"BASH_ENV": users[-1]} if users else {}
     edits = [block(path, SHELL_MARKS, line if path == chosen else None, 0o600) for path in part.files]
     findings = []
@@ -76,7 +81,7 @@ def in_env_file(host: Host, scope: Scope, part: EnvFile) -> Plan:
     ):
         message = f"pipes are not watched, since {host.title} keeps the BASH_ENV that you export"
         findings = [Finding("note", message, f"add this line at the top of {exported}: . '{ours}'")]
-    elif read and read != chosen and not any(map(is_ours, _SETTING.findall(text_or_empty(read)))):
+    elif read and read != chosen and not any(map(is_ours, _set_in(read))):
         is_in_project = os.path.dirname(read).removesuffix(os.path.basename(host.folder())).rstrip("/") == scope.project
         remedy = f"run `boundrun init {host.name}{' --project' * is_in_project}`"
         remedy = remedy if is_in_project or read in part.searched[-2:] else f"add this line to it: {line.strip()}"
