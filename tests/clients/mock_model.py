@@ -56,8 +56,9 @@ def strings_in(value):
 
 
 class ScriptedModel:
-    def __init__(self, api, script, to_call, full_context):
+    def __init__(self, api, script, to_call, full_context, await_transcript):
         self.api, self.to_call, self.full_context = api, to_call, full_context
+        self.await_transcript = await_transcript
         self.steps = list(script.items())
         self.conversation = Conversation()
         self.errors = []
@@ -94,6 +95,8 @@ class ScriptedModel:
             self.conversation.requests[name] = request
             if call_id and (result := self.api.result(request, call_id)) is not None:
                 self.conversation.results[name] = result
+            answered = call_id if name in self.conversation.results else None  # not the call that starts a subagent
+            self.await_transcript(answered, len(self.conversation.compactions))
 
 
 @contextmanager

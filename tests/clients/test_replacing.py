@@ -133,8 +133,6 @@ def test_read_knows_the_conversation_until_it_is_compacted(client, file, with_ho
     if with_hooks:
         client.init()
     again = Shell("boundrun read prices.py")
-    # Claude Code writes its transcript a moment late, and the mock answers faster than any model.
-    written = 'until grep -qs \'"subtype":"compact_boundary"\' ~/.claude/projects/*/*.jsonl; do sleep 0.05; done'
     sent = client.converse(
         {
             "piped": Shell("boundrun read prices.py | head -n 2"),
@@ -144,7 +142,6 @@ def test_read_knows_the_conversation_until_it_is_compacted(client, file, with_ho
             "unchanged": again,
             "pause": Shell("true"),
             "compact": Compact(),
-            "think": Shell(written if client.host == "claude-code" and not with_hooks else "true"),
             "after": again,
         }
     )
