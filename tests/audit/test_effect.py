@@ -16,6 +16,7 @@ from support import as_json
 
 FAILED, PASSED = "=== 1 failed, 4 passed in 0.12s ===\n", "=== 5 passed in 0.12s ===\n"
 NOTE = "[boundrun] `pytest` ended with exit 1. `tail` left out:\nE  assert 1 == 2\n"
+CUT_SHORT = "[boundrun] `pytest` ended (cut short when `head` stopped reading)."
 
 
 def ran(talk, command, output=PASSED, failed=False):
@@ -78,6 +79,8 @@ def test_which_commands_are_runs_and_which_of_them_are_piped(runs, command, pipe
         ("set -o pipefail; pytest | tail -1", FAILED, True, True, False),
         ("pytest", FAILED, True, True, False),
         ("pytest | tail -1", FAILED + NOTE, False, True, False),
+        ("pytest | head -1", f"F.\n{CUT_SHORT} `head` left out:\nE  assert 1 == 2\n", False, True, False),
+        ("pytest | head -1", f"..\n{CUT_SHORT}\n", False, False, False),
         ("boundrun pytest | tail -1", "[boundrun] exit 1, 2s, 5 of 90 lines.\n", False, True, False),
     ],
 )

@@ -87,6 +87,17 @@ def test_a_setting_of_the_users_is_chained_and_given_back(scratch):
     assert config.read_text() == "# edited\n" + before
 
 
+@pytest.mark.parametrize(
+    "line", ["BASH_ENV={}\n", 'export BASH_ENV="{}"\r\n', "  BASH_ENV = '{}'  \n", "BASH_ENV=`{}`"]
+)
+def test_so_is_one_in_an_env_file_however_it_is_written(line, scratch):
+    (mine := scratch.home / "my own.sh").write_text("MINE=x\n")
+    (env_file := scratch.home / ".env").write_bytes(before := line.format(mine).encode())
+    assert Route("gemini", "bash").run("echo $MINE")[1] == "x\n"
+    init(["gemini", "--remove"])
+    assert env_file.read_bytes() == before
+
+
 @pytest.mark.parametrize("route", [("gemini", "bash")], indirect=True)
 def test_it_can_be_read_from_the_users_own_file(route, scratch):
     (scratch.home / "mine.sh").write_text(f". {route.folder}/shell/.zshenv\n")
