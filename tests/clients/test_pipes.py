@@ -20,7 +20,8 @@ def assert_noted(result):
 
 @pytest.mark.parametrize(("host", "shell"), SHELLS)
 def test_the_pipe_is_watched_and_never_changed(client, shell):
-    client.user.add_script("green", "node suite.js | grep passed")
+    # Not `node | grep`: node makes the pipe that it shares by 2>&1 non-blocking, and grep fails when that is full.
+    client.user.add_script("green", f"seq -f 'case %g of the checkout suite passed' {LINES}")
     client.user.add_script("serve", "while echo GET /; do sleep 0.1; done")
     client.use_shell(shutil.which(shell) or pytest.skip(f"needs {shell}"))
     client.configure()
