@@ -54,8 +54,8 @@ def until_exists(name):
     return f"n=0; while [ ! -e {name} ] && [ $n -lt 1200 ]; do sleep 0.05; n=$((n+1)); done"
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + DEADLINE_S
+def wait_for(condition, deadline_s=DEADLINE_S):
+    deadline = time.monotonic() + deadline_s
     while not (value := condition()):
         assert time.monotonic() < deadline, "the condition never held"
         time.sleep(0.02)

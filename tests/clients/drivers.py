@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import tempfile
-import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +18,6 @@ from clients.mock_model import Call, ScriptedModel, serving
 PACKAGES = Path(__file__).parent / "node_modules"
 PROGRAMS = PACKAGES / ".bin"
 CONVERSATION_DEADLINE_S = 240
-TRANSCRIPT_DEADLINE_S = 30
 
 
 @dataclass
@@ -43,7 +41,7 @@ class Client:
         self.user = user
 
     def converse(self, script, args=(), env=None):
-        model = ScriptedModel(self.api, script, self._to_call, self.full_context, self._await_transcript)
+        model = ScriptedModel(self.api, script, self._to_call, self.full_context, self.has_recorded)
         with serving(model) as url, tempfile.TemporaryFile() as printed:
             own_args, own_env = self.launch(url)
             with subprocess.Popen(
@@ -77,15 +75,8 @@ class Client:
     def _to_call(self, step):
         return self.shell_call(step.command, step.options or {}) if isinstance(step, Shell) else step
 
-    def _await_transcript(self, call_id, compactions):
-        """A client may write its transcript a moment late, and the mock would answer sooner than any model."""
-        deadline = time.monotonic() + TRANSCRIPT_DEADLINE_S
-        while not self.has_recorded(call_id, compactions):
-            assert time.monotonic() < deadline, "the transcript never caught up with the conversation"
-            time.sleep(0.01)
-
     def has_recorded(self, call_id, compactions):
-        """The result of this call, if there is one, and so many compactions."""
+        """Whether its transcript holds the result of this call, if there is one, and so many compactions."""
         return True
 
     def _write(self, name, text):

@@ -10,6 +10,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from support import wait_for
+
+TRANSCRIPT_DEADLINE_S = 30  # well within a conversation's own, so that the failure names the wait
+
 
 @dataclass
 class Call:
@@ -56,9 +60,9 @@ def strings_in(value):
 
 
 class ScriptedModel:
-    def __init__(self, api, script, to_call, full_context, await_transcript):
+    def __init__(self, api, script, to_call, full_context, has_recorded):
         self.api, self.to_call, self.full_context = api, to_call, full_context
-        self.await_transcript = await_transcript
+        self.has_recorded = has_recorded
         self.steps = list(script.items())
         self.conversation = Conversation()
         self.errors = []
@@ -96,7 +100,8 @@ class ScriptedModel:
             if call_id and (result := self.api.result(request, call_id)) is not None:
                 self.conversation.results[name] = result
             answered = call_id if name in self.conversation.results else None  # not the call that starts a subagent
-            self.await_transcript(answered, len(self.conversation.compactions))
+            # A client may write its transcript a moment late, and the mock would answer sooner than any model.
+            wait_for(lambda: self.has_recorded(answered, len(self.conversation.compactions)), TRANSCRIPT_DEADLINE_S)
 
 
 @contextmanager

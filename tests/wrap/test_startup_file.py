@@ -90,7 +90,7 @@ def test_a_setting_of_the_users_is_chained_and_given_back(scratch):
 @pytest.mark.parametrize(
     "line", ["BASH_ENV={}\n", 'export BASH_ENV="{}"\r\n', "  BASH_ENV = '{}'  \n", "BASH_ENV=`{}`"]
 )
-def test_so_is_one_in_an_env_file_however_it_is_written(line, scratch):
+def test_a_setting_in_an_env_file_is_chained_however_it_is_written(line, scratch):
     (mine := scratch.home / "my own.sh").write_text("MINE=x\n")
     (env_file := scratch.home / ".env").write_bytes(before := line.format(mine).encode())
     assert Route("gemini", "bash").run("echo $MINE")[1] == "x\n"
